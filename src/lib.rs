@@ -1,0 +1,41 @@
+//! Giveway is a visual laboratory for norms in multi-agent systems.
+//!
+//! A run is a pure function of a [`Scene`](scene::Scene): a world, its settings, a seed and
+//! the edits made along the way.
+//!
+//! ```
+//! let mut scene = giveway::Catalog::built_in().scene("junction")?;
+//! scene.set("strategy=iron")?;
+//! let mut simulation = scene.start()?;
+//! simulation.run_to(500);
+//! println!("{}", simulation.report().summary);
+//! # anyhow::Ok(())
+//! ```
+//!
+//! # Glossary
+//!
+//! - **Norm**: a rule that agents know and may break. A **normative system** is a set of them.
+//! - **Context**: what one agent perceives. An action norm prohibits an action in some contexts.
+//! - **Fulfilment**, **infringement**: an agent to whom a norm applies obeys it, or does not.
+//! - **Conflict**: an undesired state, such as a collision. It is **unregulated** if nobody in
+//!   it infringed a norm.
+//! - **Detached**: said of a conditional norm or a commitment whose condition has come true.
+//! - **Discharged**: said of a commitment whose promise has been kept.
+//! - **Tick**: one step of a simulation.
+//! - **Edit**: a change of one parameter, stamped with the tick at which it was made.
+//! - **Rehearsal**: a private simulation in which a learner tries a candidate, on seeds that no
+//!   scored run uses.
+
+#![warn(missing_docs)]
+
+pub mod cli;
+pub mod commitments;
+pub mod formats;
+pub mod param;
+pub mod revision;
+pub mod scene;
+pub mod sim;
+pub mod synthesis;
+pub mod worlds;
+
+pub use scene::Catalog;

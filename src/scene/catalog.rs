@@ -1,0 +1,101 @@
+//! The worlds and scenes that a program knows.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
+
+use super::Scene;
+use crate::sim::Model;
+use crate::worlds;
+
+/// Far beyond any real scene, yet quick to refuse.
+const MAX_SCENE_BYTES: u64 = 16 << 20;
+
+/// The kinds of world and the named scenes on offer.
+#[derive(Clone, Default)]
+pub struct Catalog {
+    models: Vec<Arc<dyn Model>>,
+    scenes: Vec<(&'static str, &'static str)>,
+}
+
+impl Catalog {
+    /// Giveway's own worlds and scenes.
+    pub fn built_in() -> Self {
+        let mut catalog = Self::default();
+        worlds::junction::register(&mut catalog);
+        worlds::highway::register(&mut catalog);
+        worlds::market::register(&mut catalog);
+        catalog
+    }
+
+    /// Adds a kind of world, in place of any with the same name.
+    pub fn add_world(&mut self, model: impl Model) -> &mut Self {
+        self.models.retain(|known| known.name() != model.name());
+        self.models.push(Arc::new(model));
+        self
+    }
+
+    /// Adds a named scene, given as RON.
+    pub fn add_scene(&mut self, name: &'static str, ron: &'static str) -> &mut Self {
+        self.scenes.push((name, ron));
+        self
+    }
+
+    /// The names of the scenes, in the order added.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.scenes.iter().map(|(name, _)| *name)
+    }
+
+    /// The RON of a named scene, or of a scene file.
+    pub fn source(&self, name_or_path: &str) -> anyhow::Result<String> {
+        if let Some((_, ron)) = self.scenes.iter().find(|(name, _)| *name == name_or_path) {
+            return Ok((*ron).to_owned());
+        }
+        let path = Path::new(name_or_path);
+        if path.extension().is_none() && !path.is_file() {
+            let names = self.names().join(", ");
+            bail!("there is no scene `{name_or_path}`: give a .ron file or one of {names}");
+        }
+        read_text(path).with_context(|| format!("cannot read {name_or_path}"))
+    }
+
+    /// Opens a named scene, or a scene file.
+    pub fn scene(&self, name_or_path: &str) -> anyhow::Result<Scene> {
+        self.parse(name_or_path, &self.source(name_or_path)?)
+    }
+
+    pub(super) fn model(&self, name: &str) -> anyhow::Result<Arc<dyn Model>> {
+        self.models
+            .iter()
+            .find(|model| model.name() == name)
+            .cloned()
+            .with_context(|| {
+                let names = self.models.iter().map(|model| model.name()).join(", ");
+                format!("`world` cannot be `{name}`: it takes one of {names}")
+            })
+    }
+}
+
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    let mut file = std::io::BufReader::new(std::fs::File::open(path)?);
+    let gzipped = std::io::BufRead::fill_buf(&mut file)?.starts_with(&[0x1f, 0x8b]);
+    let bytes: Box<dyn Read> = if gzipped {
+        Box::new(flate2::bufread::MultiGzDecoder::new(file))
+    } else {
+        Box::new(file)
+    };
+    let decoded = encoding_rs_io::DecodeReaderBytes::new(bytes);
+    let mut text = String::new();
+    let length = decoded
+        .take(MAX_SCENE_BYTES + 1)
+        .read_to_string(&mut text)?;
+    ensure!(
+        length as u64 <= MAX_SCENE_BYTES,
+        "a scene may have at most {} MiB",
+        MAX_SCENE_BYTES >> 20
+    );
+    Ok(text)
+}

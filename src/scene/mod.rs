@@ -1,0 +1,132 @@
+//! Scenes: everything that determines a run.
+
+mod catalog;
+mod file;
+
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow};
+
+pub use catalog::Catalog;
+
+use crate::param::{SettingError, Settings};
+use crate::sim::{Edit, Model, Seed, Simulation};
+
+/// A world, its settings, a seed and the edits made along the way.
+#[derive(Clone)]
+pub struct Scene {
+    /// The built-in name or the path that opens it.
+    pub name: String,
+    /// Its heading in the window and in videos.
+    pub title: String,
+    /// One line on what to look for.
+    pub about: String,
+    /// The kind of world.
+    pub model: Arc<dyn Model>,
+    /// The source of all randomness.
+    pub seed: u64,
+    /// The parameters at tick 0.
+    pub settings: Settings,
+    /// Changes to them during the run.
+    pub edits: Vec<Edit>,
+    /// The tick at which a saved run was left, and at which the window opens it.
+    pub tick: u64,
+    /// Where in its file each key was set, for errors found when the world is built.
+    places: Vec<(&'static str, String)>,
+}
+
+impl Scene {
+    /// A scene with every parameter of `model` at its default.
+    pub fn new(model: Arc<dyn Model>) -> Self {
+        Self {
+            name: model.name().to_owned(),
+            title: model.name().to_owned(),
+            about: String::new(),
+            seed: 1,
+            settings: Settings::new(model.parameters()),
+            edits: Vec::new(),
+            tick: 0,
+            places: Vec::new(),
+            model,
+        }
+    }
+
+    /// Applies `KEY=VALUE`, as `--set` does.
+    pub fn set(&mut self, assignment: &str) -> anyhow::Result<()> {
+        let (key, value) = split_assignment(assignment)?;
+        self.settings.set(key, value)?;
+        self.places.retain(|(set_in_file, _)| *set_in_file != key);
+        Ok(())
+    }
+
+    /// Plans `KEY=VALUE` for once `tick` ticks have run, as `--edit` does.
+    pub fn plan_edit(&mut self, tick: u64, assignment: &str) -> anyhow::Result<()> {
+        let (key, value) = split_assignment(assignment)?;
+        let param = self.settings.param(key)?;
+        self.edits.push(Edit {
+            tick,
+            key: param.key,
+            value: param.parse(value)?,
+        });
+        Ok(())
+    }
+
+    /// Builds the simulation, at tick 0.
+    pub fn start(&self) -> anyhow::Result<Simulation> {
+        let built = Simulation::new(
+            self.model.clone(),
+            self.settings.clone(),
+            Seed::new(self.seed),
+        );
+        let simulation = built.map_err(|error| self.locate(error))?;
+        simulation
+            .with_edits(self.edits.clone())
+            .with_context(|| format!("an edit of {}", self.name))
+    }
+
+    /// The arguments that turn the scene `base`, as it is opened by name, into this one.
+    pub fn arguments_from(&self, base: &Scene) -> Vec<String> {
+        let mut arguments = vec![
+            base.name.clone(),
+            "--seed".to_owned(),
+            self.seed.to_string(),
+        ];
+        for ((param, value), (_, before)) in self.settings.iter().zip(base.settings.iter()) {
+            if value != before {
+                arguments.extend(["--set".to_owned(), format!("{}={value}", param.key)]);
+            }
+        }
+        let added = self.edits.strip_prefix(&*base.edits).unwrap_or_else(|| {
+            arguments.push("--no-edits".to_owned());
+            &self.edits
+        });
+        for Edit { tick, key, value } in added {
+            arguments.extend(["--edit".to_owned(), format!("{tick}:{key}={value}")]);
+        }
+        arguments
+    }
+
+    fn locate(&self, error: SettingError) -> anyhow::Error {
+        match self.places.iter().find(|(key, _)| *key == error.key) {
+            Some((_, place)) => anyhow!("{place}: {error}"),
+            None => error.into(),
+        }
+    }
+}
+
+/// Joins words into a line for a POSIX shell, quoting those that need it.
+pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=.,:/".contains(c);
+    let quoted = words.into_iter().map(|word| match word.as_ref() {
+        word if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
+        word => format!("'{}'", word.replace('\'', r"'\''")),
+    });
+    itertools::join(quoted, " ")
+}
+
+fn split_assignment(assignment: &str) -> anyhow::Result<(&str, &str)> {
+    let (key, value) = assignment
+        .split_once('=')
+        .with_context(|| format!("`{assignment}` has no `=`: write KEY=VALUE"))?;
+    Ok((key.trim(), value))
+}

@@ -1,0 +1,4 @@
+//! The highway.
+
+/// Adds the world and its scenes.
+pub fn register(_catalog: &mut crate::Catalog) {}
