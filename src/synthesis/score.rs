@@ -14,10 +14,10 @@ crate::parameters! {
         window: usize = 200, Param::whole(1, 10_000).unit("scores").live().advanced();
         /// The effectiveness and necessity with which a new norm starts.
         initial_score: f64 = 0.5, Param::number(0.0, 1.0).live().advanced();
-        /// How many harmless fulfilments one harmful fulfilment outweighs. The paper gives 5.
-        harmful_fulfilment_weight: f64 = 1.0, Param::number(0.01, 100.0).live().advanced();
-        /// How many harmless infringements one harmful infringement outweighs. The paper gives 2.
-        harmful_infringement_weight: f64 = 1.0, Param::number(0.01, 100.0).live().advanced();
+        /// How many harmless fulfilments one harmful fulfilment outweighs.
+        harmful_fulfilment_weight: f64 = 5.0, Param::number(0.01, 100.0).live().advanced();
+        /// How many harmless infringements one harmful infringement outweighs.
+        harmful_infringement_weight: f64 = 2.0, Param::number(0.01, 100.0).live().advanced();
     }
 }
 
@@ -161,11 +161,7 @@ mod tests {
 
     #[test]
     fn rewards_follow_equations_3_and_5_with_the_papers_weights() {
-        let scoring = Scoring {
-            harmful_fulfilment_weight: 5.0,
-            harmful_infringement_weight: 2.0,
-            ..Scoring::default()
-        };
+        let scoring = Scoring::default();
         let outcomes = Outcomes {
             successful_fulfilments: 5,
             harmful_fulfilments: 3,
