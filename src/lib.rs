@@ -30,6 +30,7 @@
 
 pub mod cli;
 pub mod commitments;
+pub mod experiment;
 pub mod formats;
 pub mod param;
 pub mod revision;

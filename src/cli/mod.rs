@@ -3,11 +3,15 @@
 mod check;
 mod check_log;
 mod infer;
+mod merge;
 mod output;
+mod reproduce;
 mod revise;
 mod run;
 mod scene_args;
 mod scenes;
+mod sweep;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -27,6 +31,10 @@ struct Cli {
 enum Command {
     Scenes(scenes::Args),
     Run(run::Args),
+    Sweep(sweep::Args),
+    Merge(merge::Args),
+    Reproduce(reproduce::Args),
+    Verify(verify::Args),
     Check(check::Args),
     Revise(revise::Args),
     Infer(infer::Args),
@@ -46,6 +54,10 @@ pub fn main(catalog: Catalog) -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Scenes(args) => scenes::run(args, &catalog),
         Command::Run(args) => run::run(args, &catalog),
+        Command::Sweep(args) => sweep::run(args, &catalog),
+        Command::Merge(args) => merge::run(args, &catalog),
+        Command::Reproduce(args) => reproduce::run(args, &catalog),
+        Command::Verify(args) => verify::run(args, &catalog),
         Command::Check(args) => check::run(args),
         Command::Revise(args) => revise::run(args),
         Command::Infer(args) => infer::run(args),
