@@ -1,1 +1,4 @@
-//! Experiments.
+//! Experiments: sweeps, statistics, figures and reports.
+
+pub mod figure;
+mod svg;
