@@ -1,0 +1,165 @@
+//! A record of who said what to whom, among any number of named agents.
+//!
+//! A message touches only the commitments between its sender and its receiver. So a conversation
+//! among many agents is kept as one two-sided [`Interaction`] for each pair who spoke in it.
+
+use rustc_hash::FxHashMap;
+
+use super::{Interaction, Message, Side, Vocabulary};
+
+/// Where one two-sided interaction of a [`Log`] came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// The conversation it is part of: an index into [`Log::conversations`].
+    pub conversation: usize,
+    /// Its two sides: indices into [`Log::agents`].
+    pub agents: [usize; 2],
+    /// The line of the file that holds each message.
+    pub lines: Vec<u64>,
+}
+
+/// Interactions with the names that their file gave them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Log {
+    /// The words, in order of first use.
+    pub vocabulary: Vocabulary,
+    /// The agents' names.
+    pub agents: Vec<String>,
+    /// The id of each conversation, in order of first appearance.
+    pub conversations: Vec<String>,
+    /// What each pair said in each conversation.
+    pub interactions: Vec<Interaction>,
+    /// Where each of `interactions` came from.
+    pub origins: Vec<Origin>,
+}
+
+impl Log {
+    /// The name of one side of interaction number `interaction`.
+    pub fn agent(&self, interaction: usize, side: Side) -> &str {
+        &self.agents[self.origins[interaction].agents[side.index()]]
+    }
+
+    /// The id of the conversation that interaction number `interaction` is part of.
+    pub fn conversation(&self, interaction: usize) -> &str {
+        &self.conversations[self.origins[interaction].conversation]
+    }
+
+    /// How many conversations the given interactions belong to.
+    pub fn count_conversations(&self, interactions: impl IntoIterator<Item = usize>) -> usize {
+        let mut seen = vec![false; self.conversations.len()];
+        let is_new =
+            |&index: &usize| !std::mem::replace(&mut seen[self.origins[index].conversation], true);
+        interactions.into_iter().filter(is_new).count()
+    }
+}
+
+/// One message as a file states it.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// The conversation's id. Rows of different conversations may be interleaved.
+    pub conversation: &'a str,
+    /// Who spoke.
+    pub sender: &'a str,
+    /// To whom.
+    pub receiver: &'a str,
+    /// What was said.
+    pub word: &'a str,
+    /// Whether the sender was punished for this conversation, if that is recorded.
+    pub punished: Option<bool>,
+    /// Where the row is in its file.
+    pub line: u64,
+}
+
+/// Why a [`Row`] cannot be part of a log.
+#[derive(Debug, thiserror::Error)]
+pub enum RowError {
+    /// The sender is the receiver.
+    #[error(
+        "{0} is both sender and receiver; a commitment needs two agents, so name the other or remove the row"
+    )]
+    Soliloquy(String),
+}
+
+/// Gathers rows into a [`Log`].
+#[derive(Debug, Default)]
+pub struct LogBuilder {
+    log: Log,
+    first: Option<usize>,
+    agents: FxHashMap<String, usize>,
+    conversations: FxHashMap<String, usize>,
+    pairs: FxHashMap<[usize; 3], usize>,
+}
+
+impl LogBuilder {
+    /// A builder that keeps every conversation, or only the `first` so many.
+    pub fn new(first: Option<usize>) -> Self {
+        Self {
+            first,
+            ..Self::default()
+        }
+    }
+
+    /// Adds the next message.
+    pub fn push(&mut self, row: Row) -> Result<(), RowError> {
+        let log = &mut self.log;
+        let full = self
+            .first
+            .is_some_and(|first| log.conversations.len() >= first);
+        if full && !self.conversations.contains_key(row.conversation) {
+            return Ok(());
+        }
+        if row.sender == row.receiver {
+            return Err(RowError::Soliloquy(row.sender.to_owned()));
+        }
+        let conversation = number(
+            row.conversation,
+            &mut self.conversations,
+            &mut log.conversations,
+        );
+        let agents =
+            [row.sender, row.receiver].map(|name| number(name, &mut self.agents, &mut log.agents));
+        let pair = [
+            conversation,
+            agents[0].min(agents[1]),
+            agents[0].max(agents[1]),
+        ];
+        let index = *self.pairs.entry(pair).or_insert_with(|| {
+            log.interactions.push(Interaction::default());
+            log.origins.push(Origin {
+                conversation,
+                agents,
+                lines: Vec::new(),
+            });
+            log.origins.len() - 1
+        });
+
+        let (interaction, origin) = (&mut log.interactions[index], &mut log.origins[index]);
+        let speaker = if origin.agents == agents {
+            Side::First
+        } else {
+            Side::Second
+        };
+        interaction.messages.push(Message {
+            speaker,
+            word: log.vocabulary.intern(row.word),
+        });
+        if let Some(punished) = row.punished {
+            interaction.punished.get_or_insert_default()[speaker.index()] |= punished;
+        }
+        origin.lines.push(row.line);
+        Ok(())
+    }
+
+    /// The log so far.
+    pub fn finish(self) -> Log {
+        self.log
+    }
+}
+
+fn number(name: &str, numbers: &mut FxHashMap<String, usize>, names: &mut Vec<String>) -> usize {
+    numbers.get(name).copied().unwrap_or_else(|| {
+        numbers.insert(name.to_owned(), names.len());
+        names.push(name.to_owned());
+        names.len() - 1
+    })
+}
