@@ -38,6 +38,8 @@ struct SceneFile<'a> {
     edits: Vec<EditsAt<'a>>,
     #[serde(default)]
     tick: u64,
+    state_hash: Option<String>,
+    compare: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -113,7 +115,7 @@ impl Catalog {
         scene.title = file.title.unwrap_or(scene.title);
         scene.about = file.about;
         scene.seed = file.seed.unwrap_or(scene.seed);
-        scene.tick = file.tick;
+        (scene.tick, scene.state_hash, scene.compare) = (file.tick, file.state_hash, file.compare);
         for (key, raw) in file.settings.0 {
             let (key, value) = read(&scene, &key, raw).with_context(|| place(raw))?;
             scene.settings.set(key, &value.to_string())?;
@@ -183,7 +185,13 @@ impl Scene {
                 assignment(param, value)
             )?;
         }
-        writeln!(out, "    ],\n    tick: {},\n)", self.tick)
+        writeln!(out, "    ],\n    tick: {},", self.tick)?;
+        for (key, text) in [("state_hash", &self.state_hash), ("compare", &self.compare)] {
+            if let Some(text) = text {
+                writeln!(out, "    {key}: {},", quote(text))?;
+            }
+        }
+        writeln!(out, ")")
     }
 }
 

@@ -31,6 +31,10 @@ pub struct Scene {
     pub edits: Vec<Edit>,
     /// The tick at which a saved run was left, and at which the window opens it.
     pub tick: u64,
+    /// The state's hash at that tick, against which a replay is checked.
+    pub state_hash: Option<String>,
+    /// `KEY=VALUE` for a second run, which the window and videos show beside this one.
+    pub compare: Option<String>,
     /// Where in its file each key was set, for errors found when the world is built.
     places: Vec<(&'static str, String)>,
 }
@@ -46,6 +50,8 @@ impl Scene {
             settings: Settings::new(model.parameters()),
             edits: Vec::new(),
             tick: 0,
+            state_hash: None,
+            compare: None,
             places: Vec::new(),
             model,
         }
@@ -82,6 +88,18 @@ impl Scene {
         simulation
             .with_edits(self.edits.clone())
             .with_context(|| format!("an edit of {}", self.name))
+    }
+
+    /// The scene that this one is [compared](Self::compare) with, and the key they differ in.
+    pub fn rival(&self) -> anyhow::Result<Option<(&'static str, Scene)>> {
+        let Some(assignment) = &self.compare else {
+            return Ok(None);
+        };
+        let mut rival = self.clone();
+        rival.set(assignment).context("the comparison")?;
+        let key = self.settings.param(split_assignment(assignment)?.0)?.key;
+        rival.edits.retain(|edit| edit.key != key);
+        Ok(Some((key, rival)))
     }
 
     /// The arguments that turn the scene `base`, as it is opened by name, into this one.

@@ -53,6 +53,8 @@ impl Simulation {
         self.next_edit = checkpoint.next_edit;
         self.state
             .refresh_parameters(&self.settings, &mut self.world);
+        // Edits may have been made at that very tick since.
+        self.apply_due_edits();
     }
 }
 

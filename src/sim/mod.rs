@@ -5,9 +5,11 @@
 mod builder;
 mod checkpoint;
 mod hash;
+mod history;
 mod model;
 mod random;
 mod signals;
+mod timeline;
 
 use std::sync::Arc;
 
@@ -16,9 +18,11 @@ use bevy_ecs::prelude::*;
 pub use builder::Builder;
 pub use checkpoint::Checkpoint;
 pub use hash::StateHasher;
+pub use history::{History, Mark};
 pub use model::{Metric, MetricKind, Model, Report};
 pub use random::{Seed, Stream};
 pub use signals::{Activity, Clock, Event, EventKind, Events};
+pub use timeline::Timeline;
 
 use crate::param::{SettingError, Settings, Value};
 
@@ -81,15 +85,16 @@ impl Simulation {
             self.restore(&start);
         }
         self.edits = edits;
+        self.apply_due_edits();
         Ok(self)
     }
 
     /// Runs one tick.
     pub fn step(&mut self) {
         self.world.resource_mut::<Events>().clear();
-        self.apply_due_edits();
         self.world.resource_mut::<Clock>().tick += 1;
         self.schedule.run(&mut self.world);
+        self.apply_due_edits();
         // Bevy remembers every despawned component until told to forget.
         self.world.clear_trackers();
     }
@@ -117,16 +122,18 @@ impl Simulation {
             key: param.key,
             value: param.parse(text)?,
         };
-        self.apply_due_edits();
         self.apply(&edit)?;
-        self.edits.truncate(self.next_edit);
+        self.drop_planned_edits();
         self.edits.push(edit);
         self.next_edit += 1;
         Ok(())
     }
 
-    /// Applies the edits stamped with the current tick, as the next step otherwise would.
-    pub fn apply_due_edits(&mut self) {
+    fn drop_planned_edits(&mut self) {
+        self.edits.truncate(self.next_edit);
+    }
+
+    fn apply_due_edits(&mut self) {
         while let Some(edit) = self
             .edits
             .get(self.next_edit)
