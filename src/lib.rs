@@ -39,4 +39,13 @@ pub mod sim;
 pub mod synthesis;
 pub mod worlds;
 
+#[cfg(feature = "gui")]
+mod panel;
+#[cfg(feature = "gui")]
+mod record;
+#[cfg(feature = "gui")]
+pub mod view;
+#[cfg(feature = "gui")]
+mod window;
+
 pub use scene::Catalog;

@@ -5,6 +5,8 @@ mod check_log;
 mod infer;
 mod merge;
 mod output;
+#[cfg(feature = "gui")]
+mod record;
 mod reproduce;
 mod revise;
 mod run;
@@ -12,25 +14,42 @@ mod scene_args;
 mod scenes;
 mod sweep;
 mod verify;
+#[cfg(feature = "gui")]
+mod window;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Catalog;
+#[cfg(feature = "gui")]
+use crate::view::Views;
 
-/// A visual laboratory for norms in multi-agent systems.
+/// A visual laboratory for norms in multi-agent systems. With no command, it opens SCENE in a window.
 #[derive(Parser)]
-#[command(name = "giveway", version)]
+#[command(name = "giveway", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:
+  giveway                                     watch a junction learn its rules
+  giveway highway --seed 7                    another scene, another seed
+  giveway junction --compare strategy=iron    two strategies side by side
+  giveway record junction --out junction.mp4  a video for a talk")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[cfg(feature = "gui")]
+    #[command(flatten)]
+    window: window::Args,
+    #[cfg(not(feature = "gui"))]
+    #[command(flatten)]
+    scene: scene_args::SceneArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
     Scenes(scenes::Args),
     Run(run::Args),
+    #[cfg(feature = "gui")]
+    Record(record::Args),
     Sweep(sweep::Args),
     Merge(merge::Args),
     Reproduce(reproduce::Args),
@@ -38,6 +57,14 @@ enum Command {
     Check(check::Args),
     Revise(revise::Args),
     Infer(infer::Args),
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  giveway completions bash > ~/.local/share/bash-completion/completions/giveway"
+    )]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command that did its work ended.
@@ -51,17 +78,46 @@ enum Outcome {
 
 /// Runs the `giveway` command with the worlds and scenes of `catalog`.
 pub fn main(catalog: Catalog) -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Scenes(args) => scenes::run(args, &catalog),
-        Command::Run(args) => run::run(args, &catalog),
-        Command::Sweep(args) => sweep::run(args, &catalog),
-        Command::Merge(args) => merge::run(args, &catalog),
-        Command::Reproduce(args) => reproduce::run(args, &catalog),
-        Command::Verify(args) => verify::run(args, &catalog),
-        Command::Check(args) => check::run(args),
-        Command::Revise(args) => revise::run(args),
-        Command::Infer(args) => infer::run(args),
-    };
+    exit_status(dispatch(
+        &catalog,
+        #[cfg(feature = "gui")]
+        &Views::built_in(),
+    ))
+}
+
+/// As [`main`], for a program that draws worlds of its own.
+#[cfg(feature = "gui")]
+pub fn main_with_views(catalog: Catalog, views: Views) -> ExitCode {
+    exit_status(dispatch(&catalog, &views))
+}
+
+fn dispatch(catalog: &Catalog, #[cfg(feature = "gui")] views: &Views) -> anyhow::Result<Outcome> {
+    let cli = Cli::parse();
+    match cli.command {
+        #[cfg(feature = "gui")]
+        None => window::run(cli.window, catalog, views),
+        #[cfg(not(feature = "gui"))]
+        None => run::instead_of_window(cli.scene, catalog, "this build has no `gui` feature"),
+        Some(Command::Scenes(args)) => scenes::run(args, catalog),
+        Some(Command::Run(args)) => run::run(args, catalog),
+        #[cfg(feature = "gui")]
+        Some(Command::Record(args)) => record::run(args, catalog, views),
+        Some(Command::Sweep(args)) => sweep::run(args, catalog),
+        Some(Command::Merge(args)) => merge::run(args, catalog),
+        Some(Command::Reproduce(args)) => reproduce::run(args, catalog),
+        Some(Command::Verify(args)) => verify::run(args, catalog),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Revise(args)) => revise::run(args),
+        Some(Command::Infer(args)) => infer::run(args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "giveway", &mut script);
+            output::print(String::from_utf8_lossy(&script)).map(|()| Outcome::Done)
+        }
+    }
+}
+
+fn exit_status(outcome: anyhow::Result<Outcome>) -> ExitCode {
     match outcome {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),

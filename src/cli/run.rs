@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::Outcome;
-use super::output::{print_result, progress};
+use super::output::{note, print_result, progress};
 use super::scene_args::SceneArgs;
 use crate::Catalog;
 use crate::scene::Scene;
@@ -34,18 +34,26 @@ pub struct Args {
     json: bool,
 }
 
-impl Args {
-    /// A run to the scene's end that only prints its summary.
-    #[allow(dead_code)]
-    pub fn plain(scene: SceneArgs) -> Self {
-        Self {
+/// Says why there is no window, and runs the scene to its end in the terminal.
+pub fn instead_of_window(
+    scene: SceneArgs,
+    catalog: &Catalog,
+    reason: &str,
+) -> anyhow::Result<Outcome> {
+    scene.open(catalog)?;
+    note(format_args!(
+        "No window can be opened: {reason}.\nRunning the scene in the terminal instead.\n"
+    ));
+    run(
+        Args {
             scene,
             ticks: None,
             out: None,
             every: 1,
             json: false,
-        }
-    }
+        },
+        catalog,
+    )
 }
 
 pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
@@ -140,7 +148,7 @@ impl<'a> Folder<'a> {
         result: &impl serde::Serialize,
     ) -> anyhow::Result<()> {
         self.metrics.flush()?;
-        scene.tick = simulation.tick();
+        (scene.tick, scene.state_hash) = (simulation.tick(), Some(simulation.state_hash()));
         fs::write(self.path.join("scene.ron"), scene.to_ron())?;
         fs::write(
             self.path.join("result.json"),

@@ -28,6 +28,14 @@ impl SceneArgs {
     pub fn open(&self, catalog: &Catalog) -> anyhow::Result<Scene> {
         let mut scene = catalog.scene(&self.scene)?;
         scene.seed = self.seed.unwrap_or(scene.seed);
+        if self.seed.is_some()
+            || self.no_edits
+            || !self.settings.is_empty()
+            || !self.edits.is_empty()
+        {
+            // It is no longer the run that was saved.
+            scene.state_hash = None;
+        }
         for setting in &self.settings {
             scene.set(setting).context("--set")?;
         }

@@ -1,0 +1,187 @@
+//! The norms in force, each as a picture, a sentence and its scores.
+
+use itertools::Itertools;
+
+use super::picture::picture;
+use super::{Junction, editor};
+use crate::synthesis::{Hold, Node, Score, Thresholds};
+use crate::view::egui::{
+    Align2, FontId, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, pos2, vec2,
+};
+use crate::view::widgets::{bold, card, section};
+use crate::view::{Desk, Palette, Selection};
+
+/// A card with its gap, for working out how many fit.
+const CARD_HEIGHT: f32 = 76.0;
+
+pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
+    let network = junction.regulator.network();
+    let in_force = network
+        .in_force()
+        .sorted_by_key(|node| (node.norm.predicates(), node.id))
+        .collect_vec();
+    let plural =
+        |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let heading = format!(
+        "{} in force, {}",
+        plural(in_force.len(), "norm"),
+        plural(network.predicates(), "predicate")
+    );
+    ui.label(RichText::new(heading).font(bold(13.5)))
+        .on_hover_text("A predicate is a cell that a norm cares about. The fewer, the easier the norms are to follow.");
+    if in_force.is_empty() {
+        ui.weak("Nobody gives way. Norms appear here as collisions teach them.");
+    }
+
+    // A video cannot scroll, so norms that do not fit as cards are shown as pictures alone.
+    let room = desk.height - 24.0;
+    let as_pictures = |cards: usize| {
+        (in_force.len() - cards).div_ceil((ui.available_width() / 74.0).max(1.0) as usize)
+    };
+    let fits =
+        |&cards: &usize| cards as f32 * CARD_HEIGHT + as_pictures(cards) as f32 * 52.0 <= room;
+    let cards = if desk.interactive {
+        in_force.len()
+    } else {
+        (0..=in_force.len()).rev().find(fits).unwrap_or(0)
+    };
+    let (old, new) = in_force.split_at(cards);
+    for node in old {
+        norm_card(junction, node, ui, desk);
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(8.0);
+        for node in new {
+            picture(
+                ui,
+                &junction.vocabulary,
+                &node.norm,
+                22.0,
+                Palette::of(ui.ctx()).complying,
+            );
+        }
+    });
+
+    if desk.interactive {
+        let off = network
+            .nodes()
+            .iter()
+            .filter(|node| node.hold == Some(Hold::Off))
+            .collect_vec();
+        if !off.is_empty() {
+            section(ui, "Switched off");
+            ui.scope(|ui| {
+                ui.multiply_opacity(0.6);
+                off.into_iter()
+                    .for_each(|node| norm_card(junction, node, ui, desk));
+            });
+        }
+        editor::add_norm(junction, ui, desk);
+    }
+}
+
+/// One norm. Hovering shows where it applies, and a click inspects it.
+pub fn norm_card(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
+    let this = Selection::Norm(node.id.index());
+    let response = card(ui, junction.freshness(node), |ui| {
+        ui.horizontal(|ui| {
+            picture(
+                ui,
+                &junction.vocabulary,
+                &node.norm,
+                27.0,
+                Palette::of(ui.ctx()).complying,
+            );
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                let pinned = if node.hold == Some(Hold::Pinned) {
+                    " (pinned)"
+                } else {
+                    ""
+                };
+                ui.label(
+                    RichText::new(junction.vocabulary.sentence(&node.norm) + pinned).size(13.0),
+                );
+                ui.columns_const(|[left, right]| {
+                    score_bar(left, "effective", &node.effectiveness, None)
+                        .on_hover_text(EFFECTIVENESS);
+                    score_bar(right, "necessary", &node.necessity, None).on_hover_text(NECESSITY);
+                });
+            });
+        });
+    });
+    if response.contains_pointer() {
+        desk.hovered = Some(this);
+    }
+    if response.clicked() {
+        desk.selection = Some(this);
+    }
+}
+
+pub const EFFECTIVENESS: &str =
+    "Effectiveness: how seldom a car that obeys this norm ends in a collision.";
+pub const NECESSITY: &str = "Necessity: how often a car that breaks this norm ends in a collision.";
+
+/// A score's mean on a track from 0 to 1. With `thresholds`, also its range and those.
+pub fn score_bar(
+    ui: &mut Ui,
+    label: &str,
+    score: &Score,
+    thresholds: Option<Thresholds>,
+) -> Response {
+    let palette = Palette::of(ui.ctx());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::hover());
+    let (painter, font) = (ui.painter(), FontId::proportional(10.5));
+    let value = if score.is_tested() {
+        format!("{:.2}", score.mean())
+    } else {
+        "?".to_owned()
+    };
+    painter.text(
+        rect.left_top(),
+        Align2::LEFT_TOP,
+        label,
+        font.clone(),
+        palette.weak,
+    );
+    painter.text(
+        rect.right_top(),
+        Align2::RIGHT_TOP,
+        value,
+        font,
+        palette.text,
+    );
+
+    let track = Rect::from_min_max(pos2(rect.left(), rect.bottom() - 4.0), rect.max);
+    let x = |share: f64| track.left() + track.width() * share as f32;
+    painter.rect_filled(track, 2, palette.control);
+    if score.is_tested() {
+        let (from, to) = if thresholds.is_some() {
+            (score.range().min, score.range().max)
+        } else {
+            (0.0, score.mean())
+        };
+        painter.rect_filled(
+            Rect::from_x_y_ranges(x(from)..=x(to).max(x(from) + 2.0), track.y_range()),
+            2,
+            palette.accent,
+        );
+    }
+    if let Some(Thresholds {
+        specialise,
+        generalise,
+    }) = thresholds
+    {
+        for (threshold, colour) in [(specialise, palette.bad), (generalise, palette.good)]
+            .into_iter()
+            .filter(|it| it.0 > 0.0)
+        {
+            painter.vline(
+                x(threshold),
+                track.expand(3.0).y_range(),
+                Stroke::new(2.0, colour),
+            );
+        }
+    }
+    response
+}

@@ -1,0 +1,152 @@
+//! The junction as it is drawn.
+
+mod cards;
+mod editor;
+mod inspector;
+mod network;
+mod picture;
+mod scenery;
+mod traffic;
+
+use std::sync::Arc;
+
+use self::scenery::Scenery;
+use self::traffic::Traffic;
+use super::egui::{Color32, Rect, Ui};
+use super::{
+    Badge, Canvas, Desk, Encore, Exhibit, LegendEntry, Motion, Palette, Selection, Tone, View,
+    Views, shapes,
+};
+use crate::sim::Simulation;
+use crate::synthesis::Node;
+use crate::worlds::junction::{Regulator, Road, Vocabulary};
+
+pub fn register(views: &mut Views) {
+    let encore = Encore {
+        key: "infringement",
+        value: "0",
+        caption: "The final norms, with everyone obeying them",
+    };
+    views.add(
+        View::of::<Junction>("junction", 3.0)
+            .with_log_time()
+            .with_encore(encore),
+    );
+}
+
+struct Junction {
+    tick: u64,
+    scenery: Arc<Scenery>,
+    traffic: Traffic,
+    regulator: Regulator,
+    vocabulary: Vocabulary,
+}
+
+impl Junction {
+    fn node(&self, selection: Option<Selection>) -> Option<&Node> {
+        match selection? {
+            Selection::Norm(index) => self.regulator.network().nodes().get(index),
+            Selection::Agent(_) => None,
+        }
+    }
+
+    /// 1 for a norm that has just changed, fading to 0 over a few ticks.
+    fn freshness(&self, node: &Node) -> f32 {
+        node.history.back().map_or(0.0, |(tick, _)| {
+            1.0 - (self.tick - tick).min(8) as f32 / 8.0
+        })
+    }
+}
+
+impl Exhibit for Junction {
+    fn capture(simulation: &Simulation, earlier: Option<&Self>) -> Self {
+        let world = simulation.world();
+        let map = &world.resource::<Road>().map;
+        Self {
+            tick: simulation.tick(),
+            scenery: earlier.map_or_else(
+                || Arc::new(Scenery::of(map)),
+                |earlier| earlier.scenery.clone(),
+            ),
+            traffic: Traffic::capture(world, map),
+            regulator: world.resource::<Regulator>().clone(),
+            vocabulary: world.resource::<Vocabulary>().clone(),
+        }
+    }
+
+    fn bounds(&self, _aspect: f32) -> Rect {
+        self.scenery.bounds
+    }
+
+    fn draw(&self, canvas: &mut Canvas, motion: Motion) {
+        self.scenery.draw(canvas);
+        let grammar = self.vocabulary.grammar();
+        let (focus, norm) = (canvas.focus, self.node(canvas.focus));
+        let is_pointed_out = |car: &traffic::CarView| {
+            focus == Some(Selection::Agent(car.id))
+                || norm.is_some_and(|node| grammar.applies(&node.norm, car.context))
+        };
+        let previous = motion.previous::<Self>().map(|previous| &previous.traffic);
+        self.traffic
+            .draw(canvas, previous, motion.phase, is_pointed_out);
+    }
+
+    fn legend(&self, palette: &Palette) -> Vec<LegendEntry> {
+        let car = |colour, badge: Option<_>, meaning| {
+            let badge = badge.map(|art| (art, Color32::WHITE, 0.55));
+            LegendEntry {
+                symbol: [(shapes::CAR_BODY, colour, 1.0)]
+                    .into_iter()
+                    .chain(badge)
+                    .collect(),
+                meaning,
+            }
+        };
+        vec![
+            car(palette.free, None, "no norm applies"),
+            car(palette.complying, Some(shapes::COMPLYING), "obeys"),
+            car(palette.infringing, Some(shapes::INFRINGING), "infringes"),
+            LegendEntry {
+                symbol: vec![(shapes::BURST, Color32::WHITE, 0.9)],
+                meaning: "collision",
+            },
+        ]
+    }
+
+    fn badges(&self) -> Vec<Badge> {
+        let (quiet, needed) = (self.regulator.quiet_ticks(), self.regulator.stable_ticks());
+        let text = match quiet * 100 / needed {
+            100.. => "Converged".to_owned(),
+            0 => "Learning".to_owned(),
+            percent => format!("Settling, {percent}%"),
+        };
+        let help = format!(
+            "The run has converged after {needed} ticks with no change of norms and no unregulated collision. \
+             The present spell is {quiet} ticks long."
+        );
+        vec![Badge {
+            text,
+            tone: Tone::Neutral,
+            help,
+        }]
+    }
+
+    fn tabs(&self) -> &'static [&'static str] {
+        &["Norms", "Network"]
+    }
+
+    fn panel(&self, tab: usize, ui: &mut Ui, desk: &mut Desk) {
+        match tab {
+            0 => cards::show(self, ui, desk),
+            _ => network::show(self, ui, desk),
+        }
+    }
+
+    fn inspect(&self, selection: Selection, ui: &mut Ui, desk: &mut Desk) {
+        match (selection, self.node(Some(selection))) {
+            (Selection::Agent(id), _) => inspector::car(self, id, ui, desk),
+            (_, Some(node)) => inspector::norm(self, node, ui, desk),
+            (_, None) => _ = ui.weak("This norm has not been found yet at this tick."),
+        }
+    }
+}

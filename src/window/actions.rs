@@ -1,0 +1,223 @@
+//! What the user can ask for, by button, menu or key.
+
+use std::hash::{BuildHasher, RandomState};
+
+use super::Lab;
+use super::dialogs::Dialog;
+use super::files::{FileDialog, Purpose};
+use super::player::{Command, Speed};
+use crate::panel::stage::Framing;
+use crate::view::Tone;
+use crate::view::egui::{self, Key, KeyboardShortcut, Modifiers, Theme};
+
+/// The slowest and the fastest finite speed, in ticks a second.
+pub const SPEEDS: std::ops::RangeInclusive<f64> = 0.25..=100_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    PlayOrPause,
+    Step,
+    StepBack,
+    NextEvent,
+    PreviousEvent,
+    ToStart,
+    Faster,
+    Slower,
+    AutoSpeed,
+    Restart,
+    NewSeed,
+    Gallery,
+    Compare,
+    Open,
+    Save,
+    CopyCommand,
+    Record,
+    ResetView,
+    Theme,
+    Present,
+    Help,
+    Dismiss,
+}
+
+impl Action {
+    /// Each with its name and its shortcut. Those with modifiers come first, so that they are
+    /// tried first.
+    pub const TABLE: &[(Self, &str, Modifiers, Key)] = &[
+        (Self::Open, "Open a run", Modifiers::COMMAND, Key::O),
+        (Self::Save, "Save this run", Modifiers::COMMAND, Key::S),
+        (Self::Record, "Record", Modifiers::COMMAND, Key::R),
+        (
+            Self::CopyCommand,
+            "Copy the command line",
+            Modifiers::COMMAND,
+            Key::L,
+        ),
+        (
+            Self::NextEvent,
+            "Next change",
+            Modifiers::SHIFT,
+            Key::ArrowRight,
+        ),
+        (
+            Self::PreviousEvent,
+            "Previous change",
+            Modifiers::SHIFT,
+            Key::ArrowLeft,
+        ),
+        (
+            Self::PlayOrPause,
+            "Play or pause",
+            Modifiers::NONE,
+            Key::Space,
+        ),
+        (Self::Step, "Step", Modifiers::NONE, Key::ArrowRight),
+        (Self::StepBack, "Step back", Modifiers::NONE, Key::ArrowLeft),
+        (
+            Self::ToStart,
+            "Rewind to the start",
+            Modifiers::NONE,
+            Key::Home,
+        ),
+        (Self::Faster, "Faster", Modifiers::NONE, Key::ArrowUp),
+        (Self::Slower, "Slower", Modifiers::NONE, Key::ArrowDown),
+        (Self::AutoSpeed, "Automatic speed", Modifiers::NONE, Key::A),
+        (Self::Restart, "Restart", Modifiers::NONE, Key::R),
+        (Self::NewSeed, "New seed", Modifiers::NONE, Key::N),
+        (Self::Gallery, "Scenes", Modifiers::NONE, Key::G),
+        (Self::Compare, "Compare", Modifiers::NONE, Key::C),
+        (
+            Self::ResetView,
+            "Reset pan and zoom",
+            Modifiers::NONE,
+            Key::F,
+        ),
+        (Self::Theme, "Light or dark", Modifiers::NONE, Key::T),
+        (Self::Present, "Presentation mode", Modifiers::NONE, Key::P),
+        (Self::Help, "Help", Modifiers::NONE, Key::F1),
+        (
+            Self::Dismiss,
+            "Close or go back",
+            Modifiers::NONE,
+            Key::Escape,
+        ),
+    ];
+
+    fn entry(self) -> &'static (Self, &'static str, Modifiers, Key) {
+        Self::TABLE
+            .iter()
+            .find(|entry| entry.0 == self)
+            .expect("the table has every action")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.entry().1
+    }
+
+    pub fn shortcut(self, context: &egui::Context) -> String {
+        context.format_shortcut(&KeyboardShortcut::new(self.entry().2, self.entry().3))
+    }
+}
+
+impl Lab {
+    /// Keys belong to a dialog, a menu or a focused widget while there is one.
+    pub(super) fn follow_keys(&mut self, context: &egui::Context) {
+        if self.dialog.is_some()
+            || context.egui_wants_keyboard_input()
+            || egui::Popup::is_any_open(context)
+        {
+            return;
+        }
+        for &(action, _, modifiers, key) in Action::TABLE {
+            for _ in 0..context.input_mut(|input| input.count_and_consume_key(modifiers, key)) {
+                self.perform(action, context);
+            }
+        }
+    }
+
+    pub(super) fn perform(&mut self, action: Action, context: &egui::Context) {
+        let outcome = self.try_to_perform(action, context);
+        self.report(outcome);
+    }
+
+    fn try_to_perform(&mut self, action: Action, context: &egui::Context) -> anyhow::Result<()> {
+        let speed = self.player.frame.ticks_a_second;
+        match action {
+            Action::PlayOrPause => self.player.send(Command::PlayOrPause),
+            Action::Step => self.player.send(Command::Step),
+            Action::StepBack => self.player.send(Command::StepBack),
+            Action::ToStart => self.player.send(Command::Seek(0)),
+            Action::NextEvent | Action::PreviousEvent => {
+                let tick = self.neighbouring_event(action == Action::NextEvent);
+                tick.into_iter()
+                    .for_each(|tick| self.player.send(Command::Seek(tick)));
+            }
+            Action::Faster => self.set_speed(speed * 2.0),
+            Action::Slower => self.set_speed(speed.min(*SPEEDS.end()) / 2.0),
+            Action::AutoSpeed if self.playback.speed == Speed::Auto => {
+                self.set_speed(self.view.pace)
+            }
+            Action::AutoSpeed => self.configure(|playback| playback.speed = Speed::Auto),
+            Action::Restart => self.restart(|_| Ok(()))?,
+            Action::NewSeed => self.restart(|scene| {
+                scene.seed = RandomState::new().hash_one(scene.seed) % 10_000;
+                Ok(())
+            })?,
+            Action::Gallery => self.dialog = Some(Dialog::gallery(&self.catalog)?),
+            Action::Compare if self.scene.compare.is_some() => self.compare(None)?,
+            Action::Compare => self.dialog = Some(Dialog::compare(&self.snapshot().settings)),
+            Action::Open => self.ask_for_file(Purpose::Open),
+            Action::Save => self.ask_for_file(Purpose::Save),
+            Action::Record if self.recording.is_some() => {
+                anyhow::bail!("a recording is already under way")
+            }
+            Action::Record => self.ask_for_file(Purpose::record(self.theme)),
+            Action::CopyCommand => {
+                let line = self.command_line()?;
+                context.copy_text(line.clone());
+                self.tell(Tone::Good, format!("Copied: {line}"));
+            }
+            Action::ResetView => self.framing = Framing::default(),
+            Action::Theme => self.theme = Theme::from_dark_mode(self.theme == Theme::Light),
+            Action::Present => self.present(!self.is_presenting),
+            Action::Help => self.dialog = Some(Dialog::Help),
+            Action::Dismiss if self.is_presenting => self.present(false),
+            Action::Dismiss => (self.selection, self.notice) = (None, None),
+        }
+        Ok(())
+    }
+
+    /// The top of the range means flat out.
+    pub(super) fn set_speed(&mut self, speed: f64) {
+        let speed = if speed >= *SPEEDS.end() {
+            f64::INFINITY
+        } else {
+            speed.max(*SPEEDS.start())
+        };
+        self.configure(|playback| playback.speed = Speed::Fixed(speed));
+    }
+
+    /// Starts or ends a comparison, at the tick on the screen.
+    pub(super) fn compare(&mut self, assignment: Option<String>) -> anyhow::Result<()> {
+        let mut scene = self.scene_on_screen();
+        scene.state_hash = None;
+        scene.tick = if assignment.is_some() { 0 } else { scene.tick };
+        scene.compare = assignment;
+        self.open(scene)
+    }
+
+    pub(super) fn ask_for_file(&mut self, purpose: Purpose) {
+        self.player.send(Command::Pause);
+        self.dialog = Some(Dialog::File(FileDialog::new(purpose, &self.scene)));
+    }
+
+    fn present(&mut self, is_presenting: bool) {
+        self.is_presenting = is_presenting;
+        self.notice = None;
+        if is_presenting {
+            self.tell(
+                Tone::Neutral,
+                "Space plays and pauses, the arrows step, and Esc brings the controls back",
+            );
+        }
+    }
+}

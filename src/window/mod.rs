@@ -1,0 +1,112 @@
+//! The laboratory in a window.
+
+mod actions;
+mod dialogs;
+mod files;
+mod lab;
+mod layout;
+mod player;
+mod toolbar;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
+
+use bevy::camera::RenderTarget;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::winit::{UpdateMode, WinitSettings};
+
+pub use lab::Lab;
+
+use crate::view::{add_screen, require_adapter};
+
+/// Builds the app that shows `lab`, or says why no window can be opened.
+pub fn prepare(lab: Lab, measure_seconds: Option<u16>) -> anyhow::Result<App> {
+    require_adapter()?;
+    let window = Window {
+        title: "Giveway".to_owned(),
+        resolution: (1280, 720).into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: 640.0,
+            min_height: 360.0,
+            ..default()
+        },
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            ..default()
+        })
+        .set(LogPlugin {
+            level: Level::ERROR,
+            filter: String::new(),
+            ..default()
+        });
+    let mut app = App::new();
+    without_panic(|| _ = app.add_plugins(plugins)).map_err(|cause| {
+        anyhow::anyhow!(
+            "there is no display, or a window library is missing (Debian and Ubuntu: `apt install \
+             libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2`). The window system said: {cause}"
+        )
+    })?;
+
+    // A paused laboratory draws only when touched, or when it asks to.
+    let resting = UpdateMode::reactive_low_power(Duration::from_millis(500));
+    app.insert_resource(WinitSettings {
+        focused_mode: resting,
+        unfocused_mode: resting,
+    });
+    add_screen(&mut app, lab, RenderTarget::default());
+    if let Some(seconds) = measure_seconds {
+        app.add_systems(Last, measure_frames(seconds.into()));
+    }
+    Ok(app)
+}
+
+/// Bevy has no other way to report that the window system is out of reach.
+fn without_panic(attempt: impl FnOnce()) -> Result<(), String> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(attempt));
+    panic::set_hook(hook);
+    outcome.map_err(|payload| {
+        let message = payload
+            .downcast_ref::<String>()
+            .map_or("nothing", String::as_str);
+        // The innermost quoted part is the one meant for people.
+        message
+            .rsplit('"')
+            .nth(1)
+            .unwrap_or(message)
+            .trim_end_matches('.')
+            .to_owned()
+    })
+}
+
+/// Counts frames from when the laboratory has warmed up and reached its first tick.
+fn measure_frames(
+    seconds: f64,
+) -> impl FnMut(ResMut<Lab>, Res<Time<Real>>, MessageWriter<AppExit>) {
+    let (mut start, mut frames) = (None, 0_u32);
+    move |mut lab, time, mut exit| {
+        let now = time.elapsed_secs_f64();
+        let Some(start) = start else {
+            if now > 2.0 && lab.player.is_settled() {
+                lab.player.watch_at_natural_pace();
+                start = Some(now);
+            }
+            return;
+        };
+        frames += 1;
+        if now - start >= seconds && exit.write(AppExit::Success).id == 0 {
+            println!(
+                "{}",
+                serde_json::json!({ "frames_per_second": f64::from(frames) / (now - start) })
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
