@@ -1,8 +1,204 @@
 //! `giveway revise`
 
-#[derive(clap::Args)]
-pub struct Args {}
+pub(super) mod summary;
 
-pub fn run(_: Args) -> anyhow::Result<super::Outcome> {
-    anyhow::bail!("not built yet")
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use itertools::Itertools;
+
+use self::summary::{Revised, Tested};
+use super::Outcome;
+use super::check::trace_args::{TraceArgs, cautions, parse_norms};
+use super::output::{print_result, progress};
+use crate::revision::{Kind, Method, Metric, Request, Selection, Variables, Verdict};
+
+crate::choice! {
+    /// The names of the [`Selection`]s.
+    enum Select {
+        Exhaustive = "exhaustive",
+        MonteCarlo = "monte-carlo",
+        Random = "random",
+    }
+}
+
+/// Revise norms, or find one, so that positive traces comply and negative traces violate
+#[derive(clap::Args)]
+#[command(
+    after_help = "COLS is a list such as `km,type`. A name may carry a direction, as in `speed>=`.
+
+Examples:
+  giveway revise traces.csv --norm \"(km>=2 & type=car, speed>=70, km>=7)\"
+  giveway revise traces.csv --when km,type --prohibit \"speed>=\" --until km --test other.csv"
+)]
+pub struct Args {
+    /// Labelled trace files
+    #[arg(required = true, value_name = "TRACES")]
+    files: Vec<PathBuf>,
+    /// A starting norm, as "(condition, prohibition, deadline)"; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    norm: Vec<String>,
+    /// exact: the best norm over all thresholds; ddnr: the paper's search near the starting norm
+    #[arg(long, default_value_t = Method::Exact)]
+    method: Method,
+    /// alter, weaken or strengthen; once for all norms, or once for each
+    #[arg(long, value_delimiter = ',', default_value = "alter")]
+    kind: Vec<Kind>,
+    /// Also score the result on this file, which the search never sees
+    #[arg(long, value_name = "FILE")]
+    test: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Variables for the condition [default: the starting norm's and per-trace constants, or else all]
+    #[arg(
+        long,
+        value_name = "COLS",
+        value_delimiter = ',',
+        help_heading = "Vocabulary"
+    )]
+    when: Option<Vec<String>>,
+    /// Variables for the prohibition [default: likewise]
+    #[arg(
+        long,
+        value_name = "COLS",
+        value_delimiter = ',',
+        help_heading = "Vocabulary"
+    )]
+    prohibit: Option<Vec<String>>,
+    /// Variables for the deadline [default: the starting norm's, or else all that change along a trace]
+    #[arg(
+        long,
+        value_name = "COLS",
+        value_delimiter = ',',
+        help_heading = "Vocabulary"
+    )]
+    until: Option<Vec<String>>,
+    /// Variables to leave out of the defaults
+    #[arg(
+        long,
+        value_name = "COLS",
+        value_delimiter = ',',
+        help_heading = "Vocabulary"
+    )]
+    ignore: Vec<String>,
+
+    /// What to maximise: accuracy or f-measure
+    #[arg(long, default_value_t = Metric::Accuracy, help_heading = "Search")]
+    metric: Metric,
+    /// Revise each norm for its own score [default: together, for their ml-acc]
+    #[arg(long, help_heading = "Search")]
+    independent: bool,
+    /// How ddnr chooses: exhaustive, monte-carlo or random [default: exhaustive]
+    #[arg(long, value_name = "HOW", help_heading = "Search")]
+    selection: Option<Select>,
+    /// How many candidates monte-carlo draws [default: 1000]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=100_000_000), help_heading = "Search")]
+    samples: Option<u64>,
+    /// Cut a search short after scoring this many candidates [default: 20000 to 200000, by the size of the data]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(100..=100_000_000), help_heading = "Search")]
+    budget: Option<u64>,
+    /// For sampling and for cross-validation's folds
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Search")]
+    seed: u64,
+
+    #[command(flatten)]
+    reading: TraceArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let request = args.request()?;
+    let spinner = progress("traces", None).with_message("reading");
+    spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    let traces = args.reading.read(&args.files, &args.ignore)?;
+    ensure!(
+        (0..traces.len()).any(|trace| traces.label(trace).is_some()),
+        "the traces have no labels. Name their column with --label-column, or compute them, as in \
+         --objective \"max({}) <= 100\". The columns are {}",
+        traces
+            .columns()
+            .iter()
+            .find(|column| column.is_numeric())
+            .map_or("COLUMN", |column| column.name()),
+        traces
+            .columns()
+            .iter()
+            .map(|column| column.name())
+            .join(", "),
+    );
+    let unseen = args
+        .test
+        .clone()
+        .map(|path| args.reading.read(&[path], &args.ignore))
+        .transpose()?;
+    spinner.set_position(traces.len() as u64);
+    spinner.set_message("searching");
+
+    let assessment = request.assess(&traces)?;
+    let test = unseen
+        .map(|unseen| Tested::new(&unseen, &assessment))
+        .transpose()
+        .context("in the --test file")?;
+    let result = Revised {
+        recommended: assessment.verdict == Verdict::Recommended,
+        reason: summary::reason(&assessment),
+        method: request.method.name(),
+        traces: traces.len(),
+        cautions: cautions(&traces, &request.norms)?,
+        test,
+        assessment,
+        metric: request.metric,
+    };
+    spinner.finish_and_clear();
+    print_result(args.json, &result, &result)?;
+    Ok(Outcome::Done)
+}
+
+impl Args {
+    fn request(&self) -> anyhow::Result<Request> {
+        let selects = self.selection.is_some() || self.samples.is_some();
+        ensure!(
+            !selects || self.method == Method::Ddnr,
+            "--selection and --samples belong to --method ddnr"
+        );
+        let selection = match (self.selection, self.samples) {
+            (Some(Select::MonteCarlo), samples) | (None, samples @ Some(_)) => {
+                Selection::MonteCarlo(samples.unwrap_or(1000))
+            }
+            (_, Some(_)) => anyhow::bail!("--samples belongs to --selection monte-carlo"),
+            (Some(Select::Random), _) => Selection::Random,
+            (Some(Select::Exhaustive) | None, _) => Selection::Exhaustive,
+        };
+        let names = |names: &Vec<String>| {
+            names
+                .iter()
+                .map(|it| it.trim().to_owned())
+                .filter(|it| !it.is_empty())
+                .collect_vec()
+        };
+        // A norm over what the labels were computed from would only restate the objective.
+        let inputs = self
+            .reading
+            .objective
+            .iter()
+            .flat_map(|objective| objective.variables().map(str::to_owned));
+        Ok(Request {
+            norms: parse_norms(&self.norm)?,
+            kinds: self.kind.clone(),
+            method: self.method,
+            metric: self.metric,
+            selection,
+            independent: self.independent,
+            variables: Variables {
+                when: self.when.as_ref().map(names),
+                prohibit: self.prohibit.as_ref().map(names),
+                until: self.until.as_ref().map(names),
+                ignore: names(&self.ignore),
+                label_inputs: inputs.collect(),
+            },
+            budget: self.budget,
+            seed: self.seed,
+        })
+    }
 }

@@ -1,0 +1,445 @@
+//! Tables as people save them: any separator, encoding or line end, gzipped or not, under a title or not.
+//!
+//! ```no_run
+//! # use giveway::formats::{Error, table::Table};
+//! let mut table = Table::open("log.csv".as_ref(), &["word"])?;
+//! let word = table.require("word")?;
+//! while let Some(row) = table.next_row()? {
+//!     println!("line {}: {}", row.line(), row.get(word));
+//! }
+//! # Ok::<(), Error>(())
+//! ```
+
+use std::borrow::Cow;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use csv::StringRecord;
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use itertools::Itertools;
+
+use super::Error;
+
+/// The longest row that is read, in bytes.
+pub const MAX_ROW_BYTES: usize = 1 << 20;
+/// The most columns a table may have.
+pub const MAX_COLUMNS: usize = 10_000;
+/// The most rows a table may have.
+pub const MAX_ROWS: u64 = 500_000_000;
+/// The header is looked for in this many rows from the top.
+const TITLE_ROWS: usize = 50;
+/// The dialect and the encoding are judged from this much of the file.
+const SAMPLE_BYTES: u64 = 1 << 16;
+/// A spreadsheet runs a cell that starts with one of these.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// A table that is read one row at a time.
+pub struct Table {
+    path: PathBuf,
+    header: Vec<String>,
+    separator: u8,
+    reader: csv::Reader<Lines>,
+    record: StringRecord,
+}
+
+impl Table {
+    /// Opens a table. Its header is the first row that names one of the `expected` columns;
+    /// rows above that are titles.
+    pub fn open(path: &Path, expected: &[&str]) -> Result<Self, Error> {
+        Self::from_reader(path, super::open(path)?, expected)
+    }
+
+    /// As [`open`](Self::open), for uncompressed bytes from anywhere. Errors name `path`.
+    pub fn from_reader(
+        path: &Path,
+        mut bytes: impl Read + 'static,
+        expected: &[&str],
+    ) -> Result<Self, Error> {
+        let mut sample = Vec::new();
+        let read = bytes.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample);
+        read.map_err(|error| Error::in_file(path, error))?;
+        if sample.trim_ascii().is_empty() {
+            return Err(Error::in_file(path, "the file is empty"));
+        }
+        let whole = (sample.len() as u64) < SAMPLE_BYTES;
+        let end = sample
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .filter(|_| !whole);
+        let sniffed = csv_nose::Sniffer::new()
+            .quote(csv_nose::Quote::Some(b'"'))
+            .sniff_bytes(&sample[..end.unwrap_or(sample.len())])
+            .map_err(|_| Error::in_file(path, "this is not a table; save it as CSV"))?;
+        let encoding = Encoding::for_label(sniffed.encoding.name.as_bytes())
+            .filter(|&e| e != encoding_rs::UTF_8);
+        let separator = sniffed.dialect.delimiter;
+        let rows = |bytes: Box<dyn Read>| {
+            let mut decoder = DecodeReaderBytesBuilder::new();
+            decoder
+                .encoding(encoding)
+                .bom_override(true)
+                .utf8_passthru(true)
+                .strip_bom(true);
+            // The last line end is added so that the final row is numbered like the others.
+            let text = Box::new(decoder.build(bytes).chain(&b"\n"[..]));
+            let reader = csv::ReaderBuilder::new()
+                .delimiter(separator)
+                .has_headers(false)
+                .flexible(true)
+                .buffer_capacity(1 << 16)
+                .from_reader(Lines {
+                    text,
+                    after_return: false,
+                    in_row: 0,
+                    ended: false,
+                });
+            Self {
+                path: path.into(),
+                header: Vec::new(),
+                separator,
+                reader,
+                record: StringRecord::new(),
+            }
+        };
+
+        let titles = rows(Box::new(Cursor::new(sample.clone()))).count_titles(expected);
+        let mut table = rows(Box::new(Cursor::new(sample).chain(bytes)));
+        for _ in 0..=titles {
+            if !table.advance()? {
+                return Err(table.error("the file has no header row"));
+            }
+        }
+        table.take_header()?;
+        Ok(table)
+    }
+
+    /// The column names, as written. A column without one has an empty name.
+    pub fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    /// The column with this name, whatever its case and whether it has spaces, `-` or `_`.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let exact = self.header.iter().position(|column| column == name);
+        exact.or_else(|| {
+            self.header
+                .iter()
+                .position(|column| same_name(column, name))
+        })
+    }
+
+    /// As [`find`](Self::find), with an error that lists the columns there are.
+    pub fn require(&self, name: &str) -> Result<usize, Error> {
+        self.find(name).ok_or_else(|| {
+            let names = self
+                .header
+                .iter()
+                .take(30)
+                .map(|name| format!("`{}`", excerpt(name)))
+                .join(", ");
+            self.error(format!(
+                "there is no `{name}` column; the header has {names}"
+            ))
+        })
+    }
+
+    /// The next row that is not empty and does not repeat the header.
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Error> {
+        loop {
+            if !self.advance()? {
+                return Ok(None);
+            }
+            if !self
+                .header
+                .iter()
+                .zip(&self.record)
+                .all(|(name, cell)| name == cell.trim())
+            {
+                break;
+            }
+        }
+        let (cells, columns) = (self.record.len(), self.header.len());
+        let row = Row { table: self };
+        if cells > columns
+            && self
+                .record
+                .iter()
+                .skip(columns)
+                .any(|cell| !cell.trim().is_empty())
+        {
+            let separator = char::from(self.separator).escape_debug();
+            return Err(row.error(format!(
+                "{cells} cells under a header of {columns}; put a cell that contains `{separator}` in double quotes"
+            )));
+        }
+        Ok(Some(row))
+    }
+
+    /// An error about the whole table.
+    pub fn error(&self, message: impl ToString) -> Error {
+        Error::in_file(&self.path, message)
+    }
+
+    fn count_titles(mut self, expected: &[&str]) -> usize {
+        let mut first_with_columns = None;
+        for titles in 0..TITLE_ROWS {
+            if !matches!(self.advance(), Ok(true)) {
+                break;
+            }
+            let named = self
+                .record
+                .iter()
+                .filter(|cell| !cell.trim().is_empty())
+                .count();
+            if named > 1
+                && self
+                    .record
+                    .iter()
+                    .any(|cell| expected.iter().any(|name| same_name(cell, name)))
+            {
+                return titles;
+            }
+            if named > 1 {
+                first_with_columns.get_or_insert(titles);
+            }
+        }
+        first_with_columns.unwrap_or(0)
+    }
+
+    fn take_header(&mut self) -> Result<(), Error> {
+        let at_header = |message: String| Error::at_line(&self.path, self.line(), message);
+        if self.record.len() > MAX_COLUMNS {
+            return Err(at_header(format!(
+                "more than {MAX_COLUMNS} columns, the most that are read"
+            )));
+        }
+        let mut header = self
+            .record
+            .iter()
+            .map(|name| unquote(name.trim()).to_owned())
+            .collect_vec();
+        while header.last().is_some_and(String::is_empty) {
+            header.pop();
+        }
+        if let Some(name) = header
+            .iter()
+            .filter(|name| !name.is_empty())
+            .duplicates()
+            .next()
+        {
+            return Err(at_header(format!(
+                "two columns are named `{name}`; rename one"
+            )));
+        }
+        self.header = header;
+        Ok(())
+    }
+
+    /// Reads on to a row with something in it.
+    fn advance(&mut self) -> Result<bool, Error> {
+        loop {
+            let start = self.reader.position().line();
+            self.reader.get_mut().in_row = 0;
+            let more =
+                self.reader
+                    .read_record(&mut self.record)
+                    .map_err(|error| match error.kind() {
+                        csv::ErrorKind::Utf8 { .. } => Error::at_line(
+                            &self.path,
+                            self.line(),
+                            "this is not UTF-8 text; save the file as CSV in UTF-8",
+                        ),
+                        _ => Error::at_line(&self.path, start, error),
+                    })?;
+            if self.line() > MAX_ROWS {
+                return Err(
+                    self.error(format!("more than {MAX_ROWS} rows, the most that are read"))
+                );
+            }
+            // Only an open quote can swallow the line end that was added to the file.
+            if more && self.reader.get_ref().ended {
+                return Err(Error::at_line(
+                    &self.path,
+                    start,
+                    "a double quote is opened here and never closed",
+                ));
+            }
+            if !more || !self.record.as_slice().trim_start().is_empty() {
+                return Ok(more);
+            }
+        }
+    }
+
+    fn line(&self) -> u64 {
+        self.reader.position().line() - 1
+    }
+}
+
+/// One row of a [`Table`].
+pub struct Row<'a> {
+    table: &'a Table,
+}
+
+impl<'a> Row<'a> {
+    /// The cell in `column`, without the space around it. It is empty if the row stops short.
+    #[inline]
+    pub fn get(&self, column: usize) -> &'a str {
+        unquote(self.table.record.get(column).unwrap_or_default().trim())
+    }
+
+    /// The row's line in the file, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.table.line()
+    }
+
+    /// An error that names the file and this row's line.
+    pub fn error(&self, message: impl ToString) -> Error {
+        Error::at_line(&self.table.path, self.line(), message)
+    }
+}
+
+/// A cell that a spreadsheet shows as `text` and never runs as a formula. [`Row::get`] undoes it.
+pub fn text_cell(text: &str) -> Cow<'_, str> {
+    if text.starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err() {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// The start of a user's text, short enough for a message.
+pub fn excerpt(text: &str) -> String {
+    let mut shown: String = text
+        .chars()
+        .take(40)
+        .map(|c| if c.is_control() { '\u{fffd}' } else { c })
+        .collect();
+    if text.chars().nth(40).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+#[inline]
+fn unquote(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|rest| rest.starts_with(FORMULA_STARTS))
+        .unwrap_or(cell)
+}
+
+fn same_name(a: &str, b: &str) -> bool {
+    let letters = |name: &str| {
+        name.to_lowercase()
+            .replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "")
+    };
+    letters(a) == letters(b)
+}
+
+/// Text whose lines all end in `\n`, which is what the CSV reader counts, and whose rows are bounded.
+struct Lines {
+    text: Box<dyn Read>,
+    after_return: bool,
+    in_row: usize,
+    ended: bool,
+}
+
+impl Read for Lines {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.in_row > MAX_ROW_BYTES {
+            return Err(io::Error::other(
+                "this row is over 1 MB, the most that is read; is a double quote left open?",
+            ));
+        }
+        loop {
+            let read = self.text.read(buffer)?;
+            self.in_row += read;
+            self.ended = read == 0;
+            if !self.after_return && !buffer[..read].contains(&b'\r') {
+                return Ok(read);
+            }
+            let mut kept = 0;
+            for at in 0..read {
+                let byte = buffer[at];
+                if !(self.after_return && byte == b'\n') {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 || read == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(bytes: impl Into<Vec<u8>>) -> Result<Vec<(u64, String)>, Error> {
+        let mut table = Table::from_reader("t.csv".as_ref(), Cursor::new(bytes.into()), &["id"])?;
+        let word = table.require("word")?;
+        let mut rows = Vec::new();
+        while let Some(row) = table.next_row()? {
+            rows.push((row.line(), row.get(word).to_owned()));
+        }
+        Ok(rows)
+    }
+
+    #[test]
+    fn titles_separators_and_line_ends_change_neither_cells_nor_line_numbers() {
+        for (separator, end) in [(",", "\n"), (";", "\r\n"), ("\t", "\r")] {
+            let text = "My log,,\n\nID,Word,n\n1, café ,3\n,,\n2,tea,4"
+                .replace(',', separator)
+                .replace('\n', end);
+            assert_eq!(read(text).unwrap(), [(4, "café".into()), (6, "tea".into())]);
+        }
+    }
+
+    #[test]
+    fn utf_16_is_decoded() {
+        let bytes = "\u{feff}id,word\n1,café\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect_vec();
+        assert_eq!(read(bytes).unwrap(), [(2, "café".into())]);
+    }
+
+    #[test]
+    fn a_broken_row_is_refused_with_its_line() {
+        let rows = "id,word\n1,a\n2,b\n3,c\n";
+        assert!(
+            read(format!("{rows}4,d,e\n"))
+                .unwrap_err()
+                .to_string()
+                .contains("line 5: 3 cells")
+        );
+        assert!(
+            read(format!("{rows}4,\"d\n5,e\n"))
+                .unwrap_err()
+                .to_string()
+                .contains("line 5: a double quote")
+        );
+        let long = format!("{rows}4,{}\n", "x".repeat(2 * MAX_ROW_BYTES));
+        assert!(
+            read(long)
+                .unwrap_err()
+                .to_string()
+                .contains("line 5: this row is over 1 MB")
+        );
+    }
+
+    #[test]
+    fn a_formula_is_written_as_text_and_read_back() {
+        assert_eq!(
+            (&*text_cell("=1+1"), &*text_cell("-3.5")),
+            ("'=1+1", "-3.5")
+        );
+        assert_eq!(
+            read(format!("id,word\n1,{}\n", text_cell("=1+1"))).unwrap()[0].1,
+            "=1+1"
+        );
+    }
+}
