@@ -57,7 +57,7 @@ pub enum Mark {
     /// Solid markers with error bars.
     Dots,
     /// Large hollow markers, for values that others have reported.
-    Reported,
+    Hollow,
     /// Box plots.
     Boxes,
 }

@@ -82,7 +82,7 @@ fn place_legend(figure: &Figure) -> Vec<Pixel> {
     if figure.series.iter().all(|series| series.name.is_empty()) {
         return Vec::new();
     }
-    let left = 62 * SCALE;
+    let left = 68 * SCALE;
     let (mut x, mut row) = (left, 0);
     let place = |series: &Series| {
         let width = legend_name(series).chars().count() as i32 * LETTER_WIDTH + 32 * SCALE;
@@ -107,9 +107,11 @@ fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
             .flat_map(|series| &series.points)
             .filter(|point| is_drawn(point))
     };
+    // A gap at either end still counts, so that related figures share their axis.
+    let places = figure.series.iter().flat_map(|series| &series.points);
     let named = figure.categories.len();
     let x_range = match named {
-        0 => padded(points().map(|point| point.x)),
+        0 => padded(places.map(|point| point.x)),
         _ => -0.5..named as f64 - 0.5,
     };
     let spans = points()
@@ -128,7 +130,7 @@ fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
         .margin_left(4 * SCALE)
         .margin_bottom(4 * SCALE)
         .x_label_area_size(if named > 0 { 52 } else { 40 } * SCALE)
-        .y_label_area_size(58 * SCALE)
+        .y_label_area_size(64 * SCALE)
         .build_cartesian_2d(x_range, y_range)?;
     chart
         .configure_mesh()
@@ -213,7 +215,7 @@ impl<'a, 'b> Pen<'a, 'b> {
                 (x + 4 * SCALE, y - 5 * SCALE),
                 (x + 16 * SCALE, y + 5 * SCALE),
             )?,
-            Mark::Dots | Mark::Reported => {}
+            Mark::Dots | Mark::Hollow => {}
         }
         if has_markers(series) {
             self.marker(middle, series.mark)?;
@@ -293,7 +295,7 @@ impl<'a, 'b> Pen<'a, 'b> {
     }
 
     fn marker(&self, (x, y): Pixel, mark: Mark) -> Drawn {
-        let hollow = mark == Mark::Reported;
+        let hollow = mark == Mark::Hollow;
         let r = if hollow { 6 * SCALE } else { 13 * SCALE / 4 };
         let long = r * 4 / 3;
         let corners = match self.shape {
@@ -324,7 +326,7 @@ impl<'a, 'b> Pen<'a, 'b> {
 fn has_markers(series: &Series) -> bool {
     match series.mark {
         Mark::Line => series.points.len() <= FEW_POINTS,
-        Mark::Dots | Mark::Reported => true,
+        Mark::Dots | Mark::Hollow => true,
         Mark::Steps | Mark::Boxes => false,
     }
 }

@@ -1,0 +1,198 @@
+//! What a sweep writes, and what it refuses.
+
+use itertools::Itertools;
+
+use crate::{Desk, GIVEWAY, Row, SMALL, number, succeed};
+
+#[test]
+fn results_do_not_depend_on_the_number_of_jobs() {
+    let desk = Desk::new();
+    desk.run(&format!("{SMALL} --jobs 1 --out one"));
+    desk.run(&format!("{SMALL} --jobs 7 --out seven"));
+    desk.assert_same_sweep("one", "seven");
+    let runs = desk.rows("one/runs.csv");
+    let distinct = runs
+        .iter()
+        .unique_by(|row| (&row["strategy"], &row["infringement"], &row["seed"]));
+    assert_eq!((runs.len(), distinct.count()), (20, 20));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_rows_command_names_the_very_same_run() {
+    let desk = Desk::new();
+    let norms = "norms=,left(car-heading-right) -> prh(go); front(car-same-heading) -> prh(go)";
+    let sweep = "sweep junction --set max_ticks=200 --edit 50:demand=0.2 --seed 7 --seeds 2 --out out --vary";
+    succeed(desk.command(GIVEWAY, sweep).arg(norms));
+    let runs = desk.rows("out/runs.csv");
+    assert_eq!(runs.iter().map(|row| &row["seed"]).join(" "), "7 8 7 8");
+    for row in runs {
+        let line = row["command"].replacen("giveway", "\"$0\" run --json", 1);
+        let printed = succeed(desk.command("sh", "-c").args([&line, GIVEWAY]));
+        let result: serde_json::Value = serde_json::from_str(&printed).unwrap();
+        assert_eq!(result["state_hash"], row["state_hash"]);
+        assert_eq!(result["throughput"].to_string(), row["throughput"]);
+    }
+}
+
+#[test]
+fn a_time_series_has_every_nth_tick_and_the_last() {
+    let desk = Desk::new();
+    desk.run("sweep junction --seeds 2 --ticks 25 --every 10 --out out");
+    let series = desk.rows("out/series.csv");
+    assert_eq!(
+        series.iter().map(|row| &row["tick"]).join(" "),
+        "0 10 20 25 0 10 20 25"
+    );
+    assert_eq!(
+        series[7]["predicates"],
+        desk.rows("out/runs.csv")[1]["predicates"]
+    );
+}
+
+fn is_in(row: &Row, group: &str) -> bool {
+    (row["converged"] == "true") == (group == "converged")
+}
+
+#[test]
+fn unconverged_runs_are_counted_and_kept_out_of_converged_means() {
+    let desk = Desk::new();
+    let outcome = desk.json(&format!("{SMALL} --out out"));
+    let runs = desk.rows("out/runs.csv");
+    let unconverged = runs.iter().filter(|row| is_in(row, "unconverged")).count();
+    assert!((1..runs.len()).contains(&unconverged));
+    assert_eq!(outcome["unconverged"], unconverged);
+
+    let mut covered = 0;
+    for line in desk
+        .rows("out/summary.csv")
+        .iter()
+        .filter(|line| line["measure"] == "throughput")
+    {
+        let alike = |row: &&Row| {
+            row["strategy"] == line["strategy"] && row["infringement"] == line["infringement"]
+        };
+        let group = runs
+            .iter()
+            .filter(alike)
+            .filter(|row| is_in(row, &line["over"]));
+        let values = group.map(|row| number(row, "throughput")).collect_vec();
+        assert_eq!(number(line, "n"), values.len() as f64);
+        assert!(
+            (number(line, "mean") - values.iter().sum::<f64>() / values.len() as f64).abs() < 1e-12
+        );
+        covered += values.len();
+    }
+    assert_eq!(covered, runs.len());
+}
+
+#[test]
+fn differences_pair_runs_by_seed_and_can_be_asked_for_afterwards() {
+    let desk = Desk::new();
+    desk.run(&format!("{SMALL} --out out"));
+    assert_eq!(
+        desk.json(&format!("{SMALL} --out out --baseline strategy=BASE"))["resumed"],
+        20
+    );
+    let runs = desk.rows("out/runs.csv");
+    let lines = desk.rows("out/differences.csv");
+    let lines = lines
+        .iter()
+        .filter(|line| line["measure"] == "throughput")
+        .collect_vec();
+    assert!(!lines.is_empty());
+    for line in lines {
+        assert_eq!(
+            (&*line["strategy"], &*line["baseline"]),
+            ("iron", "strategy=base")
+        );
+        let pairs = runs[..10].iter().zip(&runs[10..]).filter(|(iron, base)| {
+            iron["infringement"] == line["infringement"]
+                && is_in(iron, &line["over"])
+                && is_in(base, &line["over"])
+        });
+        let gaps = pairs
+            .map(|(iron, base)| number(iron, "throughput") - number(base, "throughput"))
+            .collect_vec();
+        assert_eq!(number(line, "pairs"), gaps.len() as f64);
+        assert!(
+            (number(line, "difference") - gaps.iter().sum::<f64>() / gaps.len() as f64).abs()
+                < 1e-12
+        );
+    }
+}
+
+#[test]
+fn a_folder_of_another_sweep_or_build_is_left_as_it_is() {
+    let desk = Desk::new();
+    desk.run(&format!("{SMALL} --out out"));
+    let before = desk.read("out/runs.csv");
+    for (change, message) in [
+        ("--seed 2", "--seeds 5 from --seed 1"),
+        ("--set demand=0.5", "demand: 0.75"),
+        ("--vary demand=0.5", "other --vary keys"),
+        ("--ticks 10", "another --ticks"),
+        ("--shard 1/2", "holds shard 1/1"),
+    ] {
+        desk.refuses(&format!("{SMALL} {change} --out out"), message);
+    }
+    let manifest = desk.read("out/sweep.json");
+    desk.write(
+        "out/sweep.json",
+        manifest.replace(r#""build": ""#, r#""build": "x"#),
+    );
+    desk.refuses(&format!("{SMALL} --out out"), "another build");
+    desk.write(
+        "out/sweep.json",
+        manifest.replacen(r#""version": 1"#, r#""version": 2"#, 1),
+    );
+    desk.refuses(&format!("{SMALL} --out out"), "version 1, not 2");
+    assert_eq!(desk.read("out/runs.csv"), before);
+
+    desk.write("thesis.tex", "");
+    desk.refuses(&format!("{SMALL} --out ."), "not a sweep's");
+}
+
+#[test]
+fn a_bad_request_is_refused_before_anything_is_written() {
+    let desk = Desk::new();
+    for (request, message) in [
+        ("--vary norms=,nonsense", "`norms` cannot be read"),
+        ("--vary demand=0.1 --vary demand=0.2", "twice"),
+        (
+            "--vary demand=0.1 --set demand=0.2",
+            "both --set and --vary",
+        ),
+        ("--vary demand=0.1 --baseline demand=0.2", "never takes"),
+        (
+            "--vary demand=0.1 --baseline strategy=iron",
+            "a key of --vary (demand)",
+        ),
+        (
+            "--vary max_ticks=1..2000 --vary stable_ticks=1..2000",
+            "vary less",
+        ),
+        ("--seeds 1000000000000", "split it"),
+        ("--seed 18446744073709551615", "lower --seed"),
+        ("--shard 3/2", "I from 1 to N"),
+    ] {
+        desk.refuses(&format!("sweep junction --out out {request}"), message);
+    }
+    assert!(!desk.path("out").exists());
+}
+
+#[test]
+fn a_users_text_stays_text_in_the_report() {
+    let desk = Desk::new();
+    let scene = desk
+        .run("scenes junction")
+        .replacen("title: \"", "title: \"</pre><script>", 1);
+    desk.write("a&b.ron", scene);
+    desk.run("sweep a&b.ron --seeds 1 --ticks 1 --out out");
+    let html = desk.read("out/report.html");
+    assert!(
+        html.contains("Sweep of a&amp;b.ron")
+            && html.contains("&lt;script&gt;")
+            && !html.contains("<script")
+    );
+}
