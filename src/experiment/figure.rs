@@ -9,13 +9,7 @@
 //! assert_eq!(figure.to_csv(), "series,tick,norms\nin force,0,0\nin force,10,4\n");
 //! ```
 
-pub(super) fn text_cell(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err() {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
+use crate::formats::table::text_cell;
 
 /// One pair of axes and what is drawn on them.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -41,8 +41,8 @@ pub use merge::merge;
 pub use plan::{MAX_RUNS, MAX_SETTINGS, Plan, Shard};
 
 use super::Workers;
-use super::figure::text_cell;
 use super::workers::without_panic;
+use crate::formats::table::text_cell;
 use crate::scene::{Scene, shell_line};
 use folder::{Finished, Folder, Manifest, spool, stalled};
 use rows::{encode, number_cell};

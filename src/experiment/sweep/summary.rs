@@ -11,8 +11,8 @@ use itertools::Itertools;
 use super::Plan;
 use super::folder::{RUNS, stalled};
 use super::rows::{Rows, number_cell};
-use crate::experiment::figure::text_cell;
 use crate::experiment::statistics::Moments;
+use crate::formats::table::text_cell;
 
 /// How many settings are kept for the report. The files have them all.
 pub(super) const SHOWN_SETTINGS: usize = 400;
