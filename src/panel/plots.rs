@@ -285,11 +285,8 @@ impl TimePlot<'_> {
         let margin = (high - low) * 0.06;
         let inset = rect.height() * 0.06 / 1.12;
         for y in [rect.top() + inset, rect.bottom() - inset] {
-            ui.painter().hline(
-                rect.x_range(),
-                y,
-                Stroke::new(1.0, palette.line.gamma_multiply(0.6)),
-            );
+            ui.painter()
+                .hline(rect.x_range(), y, Stroke::new(1.0, palette.control));
         }
         let plot = still_plot(Plot::new(rect.top() as i32))
             .width(rect.width())

@@ -207,9 +207,7 @@ fn legend(ui: &Ui, snapshot: &Snapshot) {
     }
     let plate = Rect::from_two_pos(area.left_bottom(), cursor - vec2(0.0, SYMBOL / 2.0 + 2.0));
     if plate.width() > SYMBOL {
-        ui.painter().set(
-            backing,
-            egui::Shape::rect_filled(plate, 6, palette.card.gamma_multiply(0.92)),
-        );
+        ui.painter()
+            .set(backing, egui::Shape::rect_filled(plate, 6, palette.card));
     }
 }

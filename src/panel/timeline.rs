@@ -34,7 +34,7 @@ pub fn show(
     painter.rect_filled(
         span(rect.left(), x(now)),
         2,
-        palette.weak.gamma_multiply(0.6),
+        palette.weak.lerp_to_gamma(palette.control, 0.5),
     );
     for tick in axis
         .labels(f64::from(62.0 / rect.width()))

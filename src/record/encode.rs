@@ -101,9 +101,9 @@ fn write_mp4(path: &Path, size: Size, frames: impl Iterator<Item = Vec<u8>>) -> 
     // Left to its rate control, the encoder skips frames and smears flat colours.
     let config = EncoderConfig::new()
         .max_frame_rate(encoder::FrameRate::from_hz(fps as f32))
-        .bitrate(encoder::BitRate::from_bps(size.width * size.height * 6))
+        .rate_control_mode(encoder::RateControlMode::Off)
         .skip_frames(false)
-        .qp(encoder::QpRange::new(16, 24))
+        .qp(encoder::QpRange::new(22, 22))
         .intra_frame_period(encoder::IntraFramePeriod::from_num_frames(2 * fps))
         .vui(
             encoder::VuiConfig::bt709().matrix_coefficients(encoder::MatrixCoefficients::Smpte170M),

@@ -11,6 +11,8 @@ use crate::sim::{EventKind, Mark};
 /// Seconds at natural pace before a moment, and after it while its caption is read.
 const LEAD_IN: f64 = 0.6;
 const LINGER: f64 = 1.8;
+/// The share of the natural pace at which the first conflict is shown.
+const SLOW_MOTION: f64 = 0.5;
 /// The most of a film's body that may go to its moments.
 const MOMENTS_SHARE: f64 = 0.72;
 
@@ -177,14 +179,15 @@ impl Brief<'_> {
         let moments = self.moments((seconds * MOMENTS_SHARE / (LEAD_IN + LINGER)) as usize);
         let mut stretches = Vec::new();
         let mut at = first;
-        let mut go_to = |tick: f64, is_slow: bool, moment: Option<&Mark>| {
+        let mut go_to = |tick: f64, slow_pace: Option<f64>, moment: Option<&Mark>| {
             let to = tick.clamp(at, last);
+            let seconds = (to - at) / slow_pace.unwrap_or(pace);
             stretches.push((
-                is_slow,
+                slow_pace.is_some(),
                 Stretch {
                     from: at,
                     to,
-                    seconds: (to - at) / pace,
+                    seconds,
                     moment: moment.cloned(),
                 },
             ));
@@ -197,14 +200,22 @@ impl Brief<'_> {
                     .get(index + 1)
                     .map_or(last, |next| next.tick as f64 - 0.5),
             );
-            go_to(tick - LEAD_IN * pace, false, None);
-            go_to(tick - 0.5, true, None);
-            go_to((tick + LINGER * pace).min(next), true, Some(mark));
+            let slow = if mark.kind == EventKind::Conflict {
+                pace * SLOW_MOTION
+            } else {
+                pace
+            };
+            go_to(tick - LEAD_IN * slow, None, None);
+            go_to(tick - 0.5, Some(slow), None);
+            go_to((tick + LINGER * slow).min(next), Some(slow), Some(mark));
         }
-        go_to(last, false, None);
+        go_to(last, None, None);
 
         // Quiet stretches share what time is left, a long one getting little more than a short one.
-        let weight = |stretch: &Stretch| stretch.seconds.ln_1p();
+        // The opening gets more, since the viewer has yet to take in the scene.
+        let weight = |stretch: &Stretch| {
+            stretch.seconds.ln_1p() * if stretch.from == first { 3.0 } else { 1.0 }
+        };
         let total = |of: &dyn Fn(&(bool, Stretch)) -> f64| stretches.iter().map(of).sum::<f64>();
         let natural = total(&|(_, stretch)| stretch.seconds);
         let slow = total(&|(is_slow, stretch)| if *is_slow { stretch.seconds } else { 0.0 });
@@ -218,7 +229,7 @@ impl Brief<'_> {
                 },
                 true => stretch,
                 false => Stretch {
-                    seconds: (seconds - slow) * weight(&stretch) / weights,
+                    seconds: (seconds - slow) * weight(&stretch) / weights.max(1e-9),
                     ..stretch
                 },
             });

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::Scene;
 use crate::sim::Model;
-use crate::worlds;
+use crate::{formats, worlds};
 
 /// Far beyond any real scene, yet quick to refuse.
 const MAX_SCENE_BYTES: u64 = 16 << 20;
@@ -59,7 +59,7 @@ impl Catalog {
             let names = self.names().join(", ");
             bail!("there is no scene `{name_or_path}`: give a .ron file or one of {names}");
         }
-        read_text(path).with_context(|| format!("cannot read {name_or_path}"))
+        read_text(path)
     }
 
     /// Opens a named scene, or a scene file.
@@ -80,21 +80,15 @@ impl Catalog {
 }
 
 fn read_text(path: &Path) -> anyhow::Result<String> {
-    let mut file = std::io::BufReader::new(std::fs::File::open(path)?);
-    let gzipped = std::io::BufRead::fill_buf(&mut file)?.starts_with(&[0x1f, 0x8b]);
-    let bytes: Box<dyn Read> = if gzipped {
-        Box::new(flate2::bufread::MultiGzDecoder::new(file))
-    } else {
-        Box::new(file)
-    };
-    let decoded = encoding_rs_io::DecodeReaderBytes::new(bytes);
     let mut text = String::new();
-    let length = decoded
+    let read = formats::open(path)?
         .take(MAX_SCENE_BYTES + 1)
-        .read_to_string(&mut text)?;
+        .read_to_string(&mut text);
+    let length = read.map_err(|error| formats::Error::in_file(path, error))?;
     ensure!(
         length as u64 <= MAX_SCENE_BYTES,
-        "a scene may have at most {} MiB",
+        "{}: a scene may have at most {} MiB",
+        path.display(),
         MAX_SCENE_BYTES >> 20
     );
     Ok(text)

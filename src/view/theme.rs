@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Tone;
+use super::egui::epaint::FontColorTransferFunction;
 use super::egui::{
     self, Color32, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, vec2,
 };
@@ -201,10 +202,16 @@ impl Palette {
         let visuals = &mut style.visuals;
         // The renderer clears to the panel colour, which spares software rendering a blend.
         visuals.panel_fill = Color32::TRANSPARENT;
+        // Bevy blends in linear light, which thins dark text and thickens light text: the
+        // opposite of what egui's defaults make up for.
+        visuals.text_options.color_transfer_function = match visuals.dark_mode {
+            true => FontColorTransferFunction::Off,
+            false => FontColorTransferFunction::TwoCoverageMinusCoverageSq,
+        };
         visuals.window_fill = self.card;
         visuals.window_stroke = Stroke::new(1.0, self.line);
         visuals.extreme_bg_color = self.panel;
-        visuals.text_edit_bg_color = Some(self.control.gamma_multiply(0.5));
+        visuals.text_edit_bg_color = Some(self.control.lerp_to_gamma(self.panel, 0.4));
         visuals.weak_text_color = Some(self.weak);
         visuals.error_fg_color = self.bad;
         visuals.hyperlink_color = self.accent;

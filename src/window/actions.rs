@@ -8,7 +8,7 @@ use super::files::{FileDialog, Purpose};
 use super::player::{Command, Speed};
 use crate::panel::stage::Framing;
 use crate::view::Tone;
-use crate::view::egui::{self, Key, KeyboardShortcut, Modifiers, Theme};
+use crate::view::egui::{self, Key, Modifiers, Theme};
 
 /// The slowest and the fastest finite speed, in ticks a second.
 pub const SPEEDS: std::ops::RangeInclusive<f64> = 0.25..=100_000.0;
@@ -40,69 +40,34 @@ pub enum Action {
 }
 
 impl Action {
-    /// Each with its name and its shortcut. Those with modifiers come first, so that they are
-    /// tried first.
-    pub const TABLE: &[(Self, &str, Modifiers, Key)] = &[
-        (Self::Open, "Open a run", Modifiers::COMMAND, Key::O),
-        (Self::Save, "Save this run", Modifiers::COMMAND, Key::S),
-        (Self::Record, "Record", Modifiers::COMMAND, Key::R),
-        (
-            Self::CopyCommand,
-            "Copy the command line",
-            Modifiers::COMMAND,
-            Key::L,
-        ),
-        (
-            Self::NextEvent,
-            "Next change",
-            Modifiers::SHIFT,
-            Key::ArrowRight,
-        ),
-        (
-            Self::PreviousEvent,
-            "Previous change",
-            Modifiers::SHIFT,
-            Key::ArrowLeft,
-        ),
-        (
-            Self::PlayOrPause,
-            "Play or pause",
-            Modifiers::NONE,
-            Key::Space,
-        ),
-        (Self::Step, "Step", Modifiers::NONE, Key::ArrowRight),
-        (Self::StepBack, "Step back", Modifiers::NONE, Key::ArrowLeft),
-        (
-            Self::ToStart,
-            "Rewind to the start",
-            Modifiers::NONE,
-            Key::Home,
-        ),
-        (Self::Faster, "Faster", Modifiers::NONE, Key::ArrowUp),
-        (Self::Slower, "Slower", Modifiers::NONE, Key::ArrowDown),
-        (Self::AutoSpeed, "Automatic speed", Modifiers::NONE, Key::A),
-        (Self::Restart, "Restart", Modifiers::NONE, Key::R),
-        (Self::NewSeed, "New seed", Modifiers::NONE, Key::N),
-        (Self::Gallery, "Scenes", Modifiers::NONE, Key::G),
-        (Self::Compare, "Compare", Modifiers::NONE, Key::C),
-        (
-            Self::ResetView,
-            "Reset pan and zoom",
-            Modifiers::NONE,
-            Key::F,
-        ),
-        (Self::Theme, "Light or dark", Modifiers::NONE, Key::T),
-        (Self::Present, "Presentation mode", Modifiers::NONE, Key::P),
-        (Self::Help, "Help", Modifiers::NONE, Key::F1),
-        (
-            Self::Dismiss,
-            "Close or go back",
-            Modifiers::NONE,
-            Key::Escape,
-        ),
+    /// Each with its name and its key. No two differ by a modifier alone, since a slow frame can
+    /// miss a modifier.
+    pub const TABLE: &[(Self, &str, Key)] = &[
+        (Self::Open, "Open a file", Key::O),
+        (Self::Save, "Save this run", Key::S),
+        (Self::Record, "Record", Key::V),
+        (Self::CopyCommand, "Copy the command line", Key::L),
+        (Self::NextEvent, "Next change", Key::PageDown),
+        (Self::PreviousEvent, "Previous change", Key::PageUp),
+        (Self::PlayOrPause, "Play or pause", Key::Space),
+        (Self::Step, "Step", Key::ArrowRight),
+        (Self::StepBack, "Step back", Key::ArrowLeft),
+        (Self::ToStart, "Rewind to the start", Key::Home),
+        (Self::Faster, "Faster", Key::ArrowUp),
+        (Self::Slower, "Slower", Key::ArrowDown),
+        (Self::AutoSpeed, "Automatic speed", Key::A),
+        (Self::Restart, "Restart", Key::R),
+        (Self::NewSeed, "New seed", Key::N),
+        (Self::Gallery, "Scenes", Key::G),
+        (Self::Compare, "Compare", Key::C),
+        (Self::ResetView, "Reset pan and zoom", Key::F),
+        (Self::Theme, "Light or dark", Key::T),
+        (Self::Present, "Presentation mode", Key::P),
+        (Self::Help, "Help", Key::F1),
+        (Self::Dismiss, "Close or go back", Key::Escape),
     ];
 
-    fn entry(self) -> &'static (Self, &'static str, Modifiers, Key) {
+    fn entry(self) -> &'static (Self, &'static str, Key) {
         Self::TABLE
             .iter()
             .find(|entry| entry.0 == self)
@@ -113,8 +78,8 @@ impl Action {
         self.entry().1
     }
 
-    pub fn shortcut(self, context: &egui::Context) -> String {
-        context.format_shortcut(&KeyboardShortcut::new(self.entry().2, self.entry().3))
+    pub fn shortcut(self) -> &'static str {
+        self.entry().2.name()
     }
 }
 
@@ -127,8 +92,16 @@ impl Lab {
         {
             return;
         }
-        for &(action, _, modifiers, key) in Action::TABLE {
-            for _ in 0..context.input_mut(|input| input.count_and_consume_key(modifiers, key)) {
+        for &(action, _, key) in Action::TABLE {
+            let is_customary = matches!(action, Action::Open | Action::Save);
+            let modifiers = [Modifiers::NONE]
+                .into_iter()
+                .chain(is_customary.then_some(Modifiers::COMMAND));
+            for _ in 0..context.input_mut(|input| {
+                modifiers
+                    .map(|held| input.count_and_consume_key(held, key))
+                    .sum()
+            }) {
                 self.perform(action, context);
             }
         }

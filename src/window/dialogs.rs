@@ -212,7 +212,7 @@ fn another_value(settings: &Settings, key: &str) -> String {
 
 fn help(ui: &mut Ui) -> bool {
     ui.heading("Help");
-    let table = |ui: &mut Ui, rows: Vec<(String, &str)>| {
+    let table = |ui: &mut Ui, rows: Vec<(&str, &str)>| {
         Grid::new(ui.next_auto_id())
             .spacing([14.0, 1.0])
             .show(ui, |ui| {
@@ -225,7 +225,7 @@ fn help(ui: &mut Ui) -> bool {
     };
     ui.columns_const(|[keys, pointer]| {
         section(keys, "Keys");
-        let rows = Action::TABLE.iter().map(|&(action, name, ..)| (action.shortcut(keys.ctx()), name)).collect();
+        let rows = Action::TABLE.iter().map(|&(action, name, ..)| (action.shortcut(), name)).collect();
         table(keys, rows);
         section(pointer, "Pointer");
         let rows = [
@@ -239,7 +239,7 @@ fn help(ui: &mut Ui) -> bool {
             ("Drop a file", "Open it"),
             ("Hover", "Explain"),
         ];
-        table(pointer, rows.map(|(gesture, effect)| (gesture.to_owned(), effect)).into());
+        table(pointer, rows.into());
         pointer.add_space(8.0);
         pointer.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
             ui.label("Change a setting after rewinding, and the run takes a new course from there. Ctrl and + or − scale the interface.");

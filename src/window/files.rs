@@ -10,6 +10,8 @@ use anyhow::{Context, bail};
 
 use super::Lab;
 use super::dialogs::{Finished, confirm};
+use super::document::Document;
+use super::player::Command;
 use crate::experiment::figure::Figure;
 use crate::record::{Film, Pace, Progress, Recording, SECONDS, Size};
 use crate::scene::Scene;
@@ -35,7 +37,11 @@ impl Purpose {
     /// The dialog's heading, its button, and the extensions that it takes, the default first.
     fn words(&self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
-            Self::Open => ("Open a scene or a saved run", "Open", &["ron"]),
+            Self::Open => (
+                "Open a scene, a saved run, traces or a log",
+                "Open",
+                &["ron"],
+            ),
             Self::Save => ("Save this run, with its edits", "Save", &["ron"]),
             Self::Export(_) => ("Export this plot", "Export", &["svg", "csv"]),
             Self::Record(_) => ("Record this run", "Start recording", &["mp4", "gif", "png"]),
@@ -105,7 +111,7 @@ impl FileDialog {
                 .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
         };
         let text = match &self.purpose {
-            Purpose::Open => return lab.open_file(&path).map(|()| true),
+            Purpose::Open => return lab.open_files(&[path]).map(|()| true),
             Purpose::Record(film) => {
                 lab.recording = Some(Job::start(
                     Film {
@@ -239,11 +245,23 @@ fn write_whole(path: &Path, text: &str) -> anyhow::Result<()> {
 }
 
 impl Lab {
-    pub(super) fn open_file(&mut self, path: &Path) -> anyhow::Result<()> {
-        let scene = self
-            .catalog
-            .scene(&std::path::absolute(path)?.to_string_lossy())?;
-        self.open(scene)
+    /// Opens a scene, or else files of traces or interactions that belong together.
+    pub(super) fn open_files(&mut self, paths: &[PathBuf]) -> anyhow::Result<()> {
+        let is_scene = |path: &&PathBuf| {
+            let name = path.to_string_lossy().to_lowercase();
+            name.trim_end_matches(".gz").ends_with(".ron")
+        };
+        match paths.iter().find(is_scene) {
+            Some(path) => self.open(
+                self.catalog
+                    .scene(&std::path::absolute(path)?.to_string_lossy())?,
+            ),
+            None => {
+                self.document = Some(Document::open(paths)?);
+                self.player.send(Command::Pause);
+                Ok(())
+            }
+        }
     }
 }
 

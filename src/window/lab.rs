@@ -3,6 +3,7 @@
 use bevy::prelude::Resource;
 
 use super::dialogs::Dialog;
+use super::document::Document;
 use super::files::Job;
 use super::player::{Command, Playback, Player, Speed};
 use crate::Catalog;
@@ -36,6 +37,8 @@ pub struct Lab {
     pub(super) tab: usize,
     pub(super) selection: Option<Selection>,
 
+    /// While there is one, it takes the place of the scene.
+    pub(super) document: Option<Document>,
     pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<Notice>,
     pub(super) recording: Option<Job>,
@@ -70,6 +73,7 @@ impl Lab {
             side: 0,
             tab: 0,
             selection: None,
+            document: None,
             dialog: None,
             notice: None,
             recording: None,
@@ -115,7 +119,7 @@ impl Lab {
         }
         (self.scene, self.view, self.framing, self.parameters) =
             (scene, view, Framing::default(), Parameters::default());
-        (self.side, self.selection) = (0, None);
+        (self.side, self.selection, self.document) = (0, None, None);
         Ok(())
     }
 

@@ -25,17 +25,24 @@ impl Screen for Lab {
         let context = ui.ctx().clone();
         context.set_theme(self.theme);
         self.catch_up();
-        self.follow_keys(&context);
-        if let Some(dropped) = context.input(|input| {
+        let dropped: Vec<_> = context.input(|input| {
             input
                 .raw
                 .dropped_files
-                .first()
+                .iter()
                 .map(|file| file.path().to_owned())
-        }) {
-            let outcome = self.open_file(&dropped);
+                .collect()
+        });
+        if !dropped.is_empty() {
+            let outcome = self.open_files(&dropped);
             self.report(outcome);
         }
+        if self.document.is_some() {
+            self.document.take_if(|document| document.show(ui));
+            self.status(&context, context.content_rect());
+            return Vec::new();
+        }
+        self.follow_keys(&context);
 
         let stages = if self.is_presenting {
             self.presentation(ui)

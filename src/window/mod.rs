@@ -2,6 +2,7 @@
 
 mod actions;
 mod dialogs;
+mod document;
 mod files;
 mod lab;
 mod layout;

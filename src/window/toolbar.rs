@@ -21,11 +21,10 @@ impl Lab {
             self.menus(ui);
             if is_wide {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.standing(ui));
+            } else {
+                self.standing(ui);
             }
         });
-        if !is_wide {
-            ui.horizontal(|ui| self.standing(ui));
-        }
     }
 
     fn scene_and_seed(&mut self, ui: &mut Ui) {
@@ -211,7 +210,7 @@ impl Lab {
 
     fn icon(&mut self, ui: &mut Ui, icon: Art, action: Action) {
         if icon_button(ui, icon, action.name(), false)
-            .on_hover_text(action.shortcut(ui.ctx()))
+            .on_hover_text(action.shortcut())
             .clicked()
         {
             self.perform(action, ui.ctx());
@@ -220,7 +219,7 @@ impl Lab {
 
     fn item(&mut self, ui: &mut Ui, action: Action) {
         if ui
-            .add(Button::new(action.name()).shortcut_text(action.shortcut(ui.ctx())))
+            .add(Button::new(action.name()).shortcut_text(action.shortcut()))
             .clicked()
         {
             self.perform(action, ui.ctx());
