@@ -33,6 +33,7 @@ mod objective;
 mod parse;
 mod request;
 mod score;
+mod steer;
 mod traces;
 mod vocabulary;
 
@@ -45,6 +46,7 @@ pub use objective::{Aggregate, Criterion, Objective, Summary};
 use request::Task;
 pub use request::{Kind, Method, Request, Revision, Selection};
 pub use score::{Confusion, Metric, Score};
+pub use steer::{Decision, Rehearse, Steer};
 pub use traces::{Column, Traces, Value, parse_flag};
 pub use vocabulary::Variables;
 

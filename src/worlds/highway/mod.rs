@@ -1,4 +1,174 @@
-//! The highway.
+//! The highway: vehicles drive under conditional norms, and the norms are revised from their traces.
+//!
+//! One tick is one second.
+
+mod krauss;
+mod lanes;
+mod law;
+mod rehearsal;
+mod results;
+mod rounds;
+mod setup;
+mod trips;
+mod vehicles;
+mod wording;
+
+use std::path::Path;
+
+use bevy_ecs::prelude::*;
+
+pub use lanes::{Lane, Outlook};
+pub use law::{Conduct, Law, MAX_NORMS, Variable, random_distance_norm, random_speed_norm};
+pub use rehearsal::{positive_share, simulate};
+pub use rounds::{Revision, Round, Rounds};
+pub use setup::{Fleet, Regulation, Reviser, Road, Traffic, VehicleType};
+pub use trips::{Logbook, State, Trip};
+pub use vehicles::{Driver, Motion, Vehicle};
+pub use wording::sentence;
+
+use self::rehearsal::Rehearsal;
+use self::trips::Goal;
+use crate::Catalog;
+use crate::param::{Param, Parameters, SettingError, Settings};
+use crate::revision::Norm;
+use crate::sim::{Builder, Clock, Metric, Model, Report, Seed, StateHasher};
+
+/// The most states that a run keeps, over all its rounds.
+const MAX_STATES: u64 = 200_000_000;
 
 /// Adds the world and its scenes.
-pub fn register(_catalog: &mut crate::Catalog) {}
+pub fn register(catalog: &mut Catalog) {
+    catalog
+        .add_world(Highway)
+        .add_scene("highway", include_str!("../../../scenes/highway.ron"))
+        .add_scene(
+            "highway-10km",
+            include_str!("../../../scenes/highway-10km.ron"),
+        );
+}
+
+/// The road, traffic and objective of the paper's experiments.
+pub fn paper_settings() -> Settings {
+    Settings::new(Highway.parameters())
+}
+
+/// The highway as a kind of world.
+#[derive(Clone, Copy, Debug)]
+pub struct Highway;
+
+impl Model for Highway {
+    fn name(&self) -> &'static str {
+        "highway"
+    }
+
+    fn parameters(&self) -> Vec<Param> {
+        [Regulation::declare(), Traffic::declare(), Road::declare()].concat()
+    }
+
+    fn build(&self, settings: &Settings, builder: &mut Builder) -> Result<(), SettingError> {
+        let (seed, fleet) = (builder.seed(), Fleet::read(settings)?);
+        let (law, goal) = read_regulation(settings, &fleet, seed)?;
+        builder.world.insert_resource(fleet);
+        builder
+            .world
+            .spawn_batch((0..Road::read(settings).lanes).map(|number| Lane {
+                number,
+                occupants: Vec::new(),
+            }));
+        builder
+            .parameters::<Regulation>(settings)
+            .parameters::<Traffic>(settings)
+            .parameters::<Road>(settings)
+            .population::<(&Vehicle, &Motion, &Driver, &Outlook, &Conduct, &Logbook)>()
+            .state(vehicles::Arrivals::new(seed.stream("arrivals")))
+            .state(law)
+            .state(goal)
+            .state(Rounds::new(&Regulation::read(settings)))
+            .state(Rehearsal {
+                settings: settings.clone(),
+                seed,
+            })
+            .systems(
+                // Vehicles are spawned and despawned together, when the tick ends.
+                (
+                    law::heed_norms,
+                    vehicles::drive,
+                    lanes::fill_lanes,
+                    lanes::change_lanes,
+                    trips::record_and_monitor,
+                    trips::collect_trips,
+                    rounds::close_round,
+                    vehicles::admit_vehicles,
+                )
+                    .chain_ignore_deferred(),
+            );
+        Ok(())
+    }
+
+    fn edit(&self, key: &str, settings: &Settings, world: &mut World) -> Result<(), SettingError> {
+        let (written, goal) = read_regulation(settings, world.resource(), *world.resource())?;
+        let mut law = world.resource_mut::<Law>();
+        match key {
+            "norms" => law.replace(written),
+            // Drivers decide anew whether to obey.
+            "compliance" => {
+                let same = law.clone();
+                law.replace(same);
+            }
+            _ => {}
+        }
+        *world.resource_mut::<Goal>() = goal;
+        world.resource_mut::<Rehearsal>().settings = settings.clone();
+        world
+            .resource_mut::<Rounds>()
+            .restart(&Regulation::read(settings));
+        world.resource_mut::<Clock>().finished = false;
+        Ok(())
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        results::METRICS
+    }
+
+    fn hash(&self, world: &World, hasher: &mut StateHasher) {
+        results::hash(world, hasher);
+    }
+
+    fn report(&self, world: &World) -> Report {
+        results::report(world)
+    }
+
+    fn save(&self, world: &World, folder: &Path) -> anyhow::Result<()> {
+        results::save(world, folder)
+    }
+}
+
+/// The norms and the objective as `settings` give them.
+fn read_regulation(
+    settings: &Settings,
+    fleet: &Fleet,
+    seed: Seed,
+) -> Result<(Law, Goal), SettingError> {
+    let regulation = Regulation::read(settings);
+    if regulation.vehicles as u64
+        * u64::from(regulation.rounds)
+        * Road::read(settings).sections as u64
+        > MAX_STATES
+    {
+        let problem = format!(
+            "times `rounds` times `sections` is over {MAX_STATES}, the most states that a run keeps"
+        );
+        return Err(SettingError::new("vehicles", problem));
+    }
+    let norms = match regulation.norms.trim() {
+        "random" => vec![random_speed_norm(&mut seed.stream("norms"))],
+        "none" => Vec::new(),
+        text => Norm::parse_list(text)
+            .map_err(|error| SettingError::new("norms", format!("is not valid: {error}")))?,
+    };
+    let law = Law::new(norms, fleet)
+        .map_err(|error| SettingError::new("norms", format!("is not valid: {error}")))?;
+    let goal = Goal::parse(&regulation.objective, fleet)
+        .map_err(|error| SettingError::new("objective", format!("is not valid: {error}")))?;
+    Ok((law, goal))
+}

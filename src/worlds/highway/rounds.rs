@@ -1,0 +1,265 @@
+//! Rounds of simulate, revise, enforce.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use itertools::Itertools;
+
+use super::law::{Law, obeyable};
+use super::rehearsal::Rehearsal;
+use super::trips::{Trip, to_traces};
+use super::{Fleet, Regulation, Reviser};
+use crate::revision::{Confusion, Error, Method, Norm, Request, Steer, Traces};
+use crate::sim::{Activity, Clock, EventKind, Events};
+
+/// A run that goes on past its end remembers this many rounds, and the trips of only the latest.
+const REMEMBERED: usize = 2_000;
+
+/// A finished round.
+#[derive(Clone, Debug)]
+pub struct Round {
+    /// From 1.
+    pub number: u32,
+    /// The norms that were in force.
+    pub norms: Vec<Norm>,
+    /// Its trips by label and compliance, as the monitors saw them.
+    pub confusion: Confusion,
+    /// Its trips, in order of entry.
+    pub trips: Arc<[Trip]>,
+    /// What the reviser made of it, if it was asked.
+    pub revision: Option<Revision>,
+}
+
+/// What a reviser decided after a round.
+#[derive(Clone, Debug)]
+pub struct Revision {
+    /// Which one it was.
+    pub reviser: Reviser,
+    /// The norms for the next round.
+    pub norms: Vec<Norm>,
+    /// Its own measure of the old norms and the new: the positive share in rehearsal for `steer`, else the accuracy.
+    pub scores: [f64; 2],
+}
+
+impl Revision {
+    /// What [`scores`](Self::scores) are.
+    pub fn measure(&self) -> &'static str {
+        if self.reviser == Reviser::Steer {
+            "positive in rehearsal"
+        } else {
+            "accuracy"
+        }
+    }
+}
+
+/// The rounds so far, and the one being collected.
+///
+/// A round's traces are those of the first vehicles to enter after it began, so each is made under one set of norms, and
+/// slow vehicles count as much as fast ones.
+#[derive(Resource, Clone, Debug)]
+pub struct Rounds {
+    finished: Vec<Arc<Round>>,
+    /// Tells this round's vehicles from those of rounds that are over or were abandoned.
+    ticket: u32,
+    size: usize,
+    enrolled: usize,
+    trips: Vec<Trip>,
+    confusion: Confusion,
+    /// The number of the scene's last round.
+    last: u32,
+    /// Whether `steer` has kept the norms in force, and nothing has changed since.
+    settled: bool,
+    /// How many times a vehicle has been moved, rehearsals aside.
+    pub vehicle_steps: u64,
+}
+
+impl Rounds {
+    pub(super) fn new(regulation: &Regulation) -> Self {
+        Self {
+            finished: Vec::new(),
+            ticket: 0,
+            size: regulation.vehicles,
+            enrolled: 0,
+            trips: Vec::new(),
+            confusion: Confusion::default(),
+            last: regulation.rounds,
+            settled: false,
+            vehicle_steps: 0,
+        }
+    }
+
+    /// The finished rounds, oldest first.
+    pub fn finished(&self) -> &[Arc<Round>] {
+        &self.finished
+    }
+
+    /// The number of the round being collected.
+    pub fn number(&self) -> u32 {
+        self.finished.last().map_or(1, |round| round.number + 1)
+    }
+
+    /// The number of the scene's last round.
+    pub fn last(&self) -> u32 {
+        self.last
+    }
+
+    /// The share of the present round that has arrived.
+    pub fn progress(&self) -> f64 {
+        self.trips.len() as f64 / self.size as f64
+    }
+
+    /// The freshest trips that are enough to go by, with their matrix: this round's, or at its start the last one's.
+    pub fn latest(&self) -> (&[Trip], Confusion) {
+        match self.finished.last() {
+            Some(round) if self.trips.len() < self.size.min(100) => (&round.trips, round.confusion),
+            _ => (&self.trips, self.confusion),
+        }
+    }
+
+    /// The ticket for a vehicle that enters now, unless the round is full.
+    pub(super) fn enrol(&mut self) -> Option<u32> {
+        self.enrolled += 1;
+        (self.enrolled <= self.size).then_some(self.ticket)
+    }
+
+    pub(super) fn collect(&mut self, ticket: Option<u32>, trip: Trip) {
+        if ticket == Some(self.ticket) {
+            self.confusion.add(trip.positive, trip.violating);
+            self.trips.push(trip);
+        }
+    }
+
+    /// Begins the present round again because its conditions have changed, leaving time for a revision to follow.
+    pub(super) fn restart(&mut self, regulation: &Regulation) {
+        self.begin(regulation.vehicles);
+        self.settled = false;
+        self.last = self
+            .last
+            .max(self.number() + u32::from(regulation.reviser != Reviser::None));
+    }
+
+    fn begin(&mut self, size: usize) -> (Vec<Trip>, Confusion) {
+        (self.ticket, self.size, self.enrolled) = (self.ticket.wrapping_add(1), size, 0);
+        (
+            std::mem::take(&mut self.trips),
+            std::mem::take(&mut self.confusion),
+        )
+    }
+
+    fn remember(&mut self, round: Round) {
+        if let Some(previous) = self
+            .finished
+            .last_mut()
+            .filter(|previous| previous.number > self.last)
+        {
+            Arc::make_mut(previous).trips = Arc::new([]);
+        }
+        if self.finished.len() == REMEMBERED {
+            self.finished.remove(REMEMBERED / 2);
+        }
+        self.finished.push(Arc::new(round));
+    }
+}
+
+/// When a round's last vehicle has arrived: revises the norms, enforces the result and begins the next round.
+pub fn close_round(
+    (regulation, fleet, rehearsal, activity): (
+        Res<Regulation>,
+        Res<Fleet>,
+        Res<Rehearsal>,
+        Res<Activity>,
+    ),
+    (mut rounds, mut law): (ResMut<Rounds>, ResMut<Law>),
+    (mut clock, mut events): (ResMut<Clock>, ResMut<Events>),
+) {
+    if rounds.trips.len() < rounds.size {
+        return;
+    }
+    let (number, norms) = (rounds.number(), law.norms().to_vec());
+    let (mut trips, confusion) = rounds.begin(regulation.vehicles);
+    trips.sort_unstable_by_key(|trip| trip.vehicle.id);
+    let share = 100.0 * confusion.positive_share();
+    events.emit(
+        EventKind::Milestone,
+        format!("Round {number}: {share:.0}% of journeys met the objective"),
+    );
+    clock.finished |= number >= rounds.last;
+
+    let idle = regulation.reviser == Reviser::None
+        || (regulation.reviser == Reviser::Ddnr && norms.is_empty());
+    let revision = (!idle && !rounds.settled && number != rounds.last).then(|| {
+        let rehearsal = rehearsal.of_round(number, activity.clone());
+        activity.during("Revising the norms", || {
+            revise(&regulation, &norms, &to_traces(&trips, &fleet), rehearsal)
+        })
+    });
+    // Traces and norms are over the same variables, so a reviser has no cause to fail.
+    let revision = revision.map(|revision| revision.expect("the road's traces fit its norms"));
+    match &revision {
+        Some(revision) if revision.norms != norms => {
+            law.replace(
+                Law::new(revision.norms.clone(), &fleet)
+                    .expect("revised norms are made from the road's traces"),
+            );
+            let text = match revision.norms.as_slice() {
+                [] => "The norms are lifted".into(),
+                norms => norms.iter().map(|norm| super::sentence(norm)).join(". "),
+            };
+            events.emit(EventKind::Change, text);
+        }
+        Some(revision) => rounds.settled = revision.reviser == Reviser::Steer,
+        None => {}
+    }
+    rounds.remember(Round {
+        number,
+        norms,
+        confusion,
+        trips: trips.into(),
+        revision,
+    });
+}
+
+fn revise(
+    regulation: &Regulation,
+    norms: &[Norm],
+    traces: &Traces,
+    mut rehearsal: impl crate::revision::Rehearse,
+) -> Result<Revision, Error> {
+    let reviser = regulation.reviser;
+    if reviser == Reviser::Steer {
+        let steer = Steer {
+            variables: obeyable(),
+            traces: regulation.rehearsal_vehicles,
+        };
+        let decision = steer.decide(norms, traces, &mut rehearsal)?;
+        return Ok(Revision {
+            reviser,
+            norms: decision.norms,
+            scores: [decision.before, decision.after],
+        });
+    }
+    let request = Request {
+        norms: norms.to_vec(),
+        method: if reviser == Reviser::Ddnr {
+            Method::Ddnr
+        } else {
+            Method::Exact
+        },
+        variables: if norms.is_empty() {
+            obeyable()
+        } else {
+            Default::default()
+        },
+        ..Request::default()
+    };
+    let mut revised = request.revise(traces)?.norms;
+    revised.retain(|norm| *norm != Norm::vacuous());
+    Ok(Revision {
+        reviser,
+        scores: [
+            traces.score(norms)?.accuracy,
+            traces.score(&revised)?.accuracy,
+        ],
+        norms: revised,
+    })
+}
