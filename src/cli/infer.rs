@@ -1,8 +1,153 @@
 //! `giveway infer`
 
-#[derive(clap::Args)]
-pub struct Args {}
+mod report;
 
-pub fn run(_: Args) -> anyhow::Result<super::Outcome> {
-    anyhow::bail!("not built yet")
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+
+use self::report::Report;
+use super::Outcome;
+use super::output::{print_result, progress};
+use crate::commitments::{Inference, Learner, Log, Method, Policy, Variant, paper};
+use crate::formats::logs::{
+    Case, LogOptions, read_log, read_policy, read_specification, write_specification,
+};
+
+/// Infer from a log what each word commits its speaker to
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  giveway infer log.csv --save meanings.csv
+  giveway infer log.jsonl.gz --first 200 --json
+  giveway infer log.csv --method paper --policy policy.csv")]
+pub struct Args {
+    /// CSV or JSON Lines with interaction, sender, receiver, word and optionally punished
+    log: PathBuf,
+    /// The learner: likelihood or paper
+    #[arg(long, value_name = "NAME", default_value_t)]
+    method: Method,
+    /// The paper learner's parameters: create, release, basic, frequency, punish or policy
+    /// [default: policy with --policy, punish if the log has punishments, else basic].
+    /// The likelihood learner needs none
+    #[arg(long, value_name = "NAME")]
+    variant: Option<Variant>,
+    /// A cancellation policy that the speakers keep to
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Use only the first N interactions
+    #[arg(long, value_name = "N")]
+    first: Option<std::num::NonZeroUsize>,
+    /// For words that differ only in letter case: ignore it, or keep them apart
+    #[arg(long, value_name = "ignore|keep")]
+    case: Option<Case>,
+    /// Write the specification to this new file, for `giveway check --spec`
+    #[arg(long, visible_alias = "out", value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Score the result against this specification, which the learner does not see
+    #[arg(long, value_name = "FILE")]
+    truth: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    if let Some(path) = args.save.as_ref().filter(|path| path.exists()) {
+        bail!(
+            "{} already exists: name a new file, or remove it first",
+            path.display()
+        );
+    }
+    let options = LogOptions {
+        first: args.first.map(usize::from),
+        case: args.case,
+        ..LogOptions::default()
+    };
+    let mut log = read_log(&args.log, &options)?;
+    let policy = args
+        .policy
+        .as_ref()
+        .map(|path| read_policy(path, &mut log.vocabulary))
+        .transpose()?;
+    let truth = args
+        .truth
+        .as_ref()
+        .map(|path| read_specification(path, &mut log.vocabulary))
+        .transpose()?;
+    let variant = match args.method {
+        Method::Paper => Some(paper_variant(&args, &log)?),
+        Method::Likelihood => None,
+    };
+
+    let spinner = progress("interactions", None).with_position(log.conversations.len() as u64);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let policy: Policy = policy.unwrap_or_default();
+    let mut learner = Learner::new(
+        args.method,
+        variant.unwrap_or_default(),
+        log.interactions.len(),
+        &policy,
+    );
+    let inference = learner.catch_up(&log.interactions);
+    spinner.finish_and_clear();
+
+    if let Some(path) = &args.save {
+        save(path, &log, inference).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    let precision = truth.map(|truth| inference.precision(&truth.specification));
+    let report = Report::new(&log, inference, args.method, variant, precision);
+    print_result(args.json, &report, &report)?;
+    Ok(Outcome::Done)
+}
+
+/// The variant that the paper's learner is to assume, if it can run on this log at all.
+fn paper_variant(args: &Args, log: &Log) -> anyhow::Result<Variant> {
+    let too_long = log
+        .interactions
+        .iter()
+        .position(|interaction| interaction.messages.len() > paper::LONGEST_INTERACTION);
+    if let Some(index) = too_long {
+        bail!(
+            "{}, line {}: the paper's learner takes at most {} messages between two agents in one interaction; use --method likelihood",
+            args.log.display(),
+            log.origins[index].lines[paper::LONGEST_INTERACTION],
+            paper::LONGEST_INTERACTION
+        );
+    }
+    let punishments = log
+        .interactions
+        .iter()
+        .any(|interaction| interaction.punished.is_some());
+    let variant = args.variant.unwrap_or(match (&args.policy, punishments) {
+        (Some(_), _) => Variant::Policy,
+        (None, true) => Variant::Punish,
+        (None, false) => Variant::Basic,
+    });
+    ensure!(
+        variant != Variant::Policy || args.policy.is_some(),
+        "--variant policy needs --policy FILE"
+    );
+    ensure!(
+        variant == Variant::Policy || args.policy.is_none(),
+        "--variant {variant} takes no policy: use --variant policy"
+    );
+    ensure!(
+        variant != Variant::Punish || punishments,
+        "--variant punish needs a `punished` column in {}",
+        args.log.display()
+    );
+    Ok(variant)
+}
+
+fn save(path: &Path, log: &Log, inference: &Inference) -> std::io::Result<()> {
+    let file = std::fs::File::create_new(path)?;
+    let written = write_specification(
+        file,
+        &log.vocabulary,
+        &inference.specification,
+        inference.semantics,
+    );
+    // Half a specification would pass for a whole one.
+    written.inspect_err(|_| _ = std::fs::remove_file(path))
 }

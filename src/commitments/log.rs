@@ -91,23 +91,33 @@ pub struct LogBuilder {
 }
 
 impl LogBuilder {
-    /// A builder that keeps every conversation, or only the `first` so many.
-    pub fn new(first: Option<usize>) -> Self {
+    /// A builder that starts from the `known` words, and keeps every conversation or only the
+    /// `first` so many.
+    pub fn new(known: Vocabulary, first: Option<usize>) -> Self {
+        let log = Log {
+            vocabulary: known,
+            ..Log::default()
+        };
         Self {
+            log,
             first,
             ..Self::default()
         }
     }
 
-    /// Adds the next message.
+    /// Whether a conversation is among those kept.
+    pub fn wants(&self, conversation: &str) -> bool {
+        self.first.is_none_or(|first| {
+            self.conversations.len() < first || self.conversations.contains_key(conversation)
+        })
+    }
+
+    /// Adds the next message, if its conversation is wanted.
     pub fn push(&mut self, row: Row) -> Result<(), RowError> {
-        let log = &mut self.log;
-        let full = self
-            .first
-            .is_some_and(|first| log.conversations.len() >= first);
-        if full && !self.conversations.contains_key(row.conversation) {
+        if !self.wants(row.conversation) {
             return Ok(());
         }
+        let log = &mut self.log;
         if row.sender == row.receiver {
             return Err(RowError::Soliloquy(row.sender.to_owned()));
         }

@@ -30,6 +30,7 @@
 //! assert_eq!(vocabulary.describe(inferred.meaning(offer)), "Create(Pay, Item)");
 //! ```
 
+mod audit;
 mod community;
 mod evidence;
 pub mod experiment;
@@ -43,6 +44,7 @@ mod speaker;
 mod specification;
 mod state;
 
+pub use audit::{Audit, Violation};
 pub use community::{Community, Punishment, Variant};
 pub use evidence::{Evidence, Quote};
 pub use interaction::{Interaction, Message, Side};

@@ -2,15 +2,16 @@
 
 use super::{Interaction, Meaning, Message, Side, Specification, Terms, Word};
 
-/// Who must say the word that a [`Rule`] asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Sayer {
-    /// The agent who cancels.
-    Debtor,
-    /// The agent who loses by it.
-    Creditor,
-    /// Either of them.
-    Either,
+crate::choice! {
+    /// Who must say the word that a [`Rule`] asks for.
+    pub enum Sayer {
+        /// The agent who cancels.
+        Debtor = "debtor",
+        /// The agent who loses by it.
+        Creditor = "creditor",
+        /// Either of them.
+        Either = "either",
+    }
 }
 
 /// One element of the relation *Pol* (Definition 6.1).

@@ -1,5 +1,7 @@
 //! Hill-climbing over specifications.
 
+use std::collections::BTreeSet;
+
 use smallvec::smallvec;
 
 use super::{
@@ -35,6 +37,8 @@ pub struct Search<'a> {
     pub rivals: Rivals,
     creates: &'a Creates,
     closers: Closers,
+    /// Pairs of a cancel word and a word that could be a better create if it had that one.
+    coveted: BTreeSet<(Word, Word)>,
     /// The edits made since the last move was accepted, each as the edits that undo it.
     journal: Vec<Edits>,
     /// What they have done to the score.
@@ -49,6 +53,7 @@ impl<'a> Search<'a> {
             rivals: Rivals::default(),
             creates,
             closers,
+            coveted: BTreeSet::new(),
             journal: Vec::new(),
             drift: 0.0,
         }
@@ -116,21 +121,23 @@ impl<'a> Search<'a> {
 
     /// Runs `steps`, which may go downhill on the way, and undoes them unless they end higher.
     fn attempt(&mut self, steps: impl FnOnce(&mut Self)) {
+        let (start, drift) = (self.journal.len(), self.drift);
         steps(self);
-        if self.drift <= WORTHWHILE {
-            let original = self.original();
-            if !original.is_empty() {
-                self.fit.apply(&original);
-            }
+        if self.drift <= drift + WORTHWHILE {
+            let original = self.original(start);
+            self.fit.apply(&original);
+            self.journal.truncate(start);
+            self.drift = drift;
+        } else if start == 0 {
+            self.journal.clear();
+            self.drift = 0.0;
         }
-        self.journal.clear();
-        self.drift = 0.0;
     }
 
-    /// The meaning that each word changed by the current attempt had before it.
-    fn original(&self) -> Edits {
+    /// The meaning that each word changed since step `start` of the journal had before.
+    fn original(&self, start: usize) -> Edits {
         let mut original = Edits::new();
-        for &(word, meaning) in self.journal.iter().flatten() {
+        for &(word, meaning) in self.journal[start..].iter().flatten() {
             if original.iter().all(|edit| edit.0 != word) {
                 original.push((word, meaning));
             }
@@ -161,7 +168,7 @@ impl<'a> Search<'a> {
         if self.drift + gain > -Rivals::REACH {
             let changes = self.fit.consequences(edits);
             let earlier = self
-                .original()
+                .original(0)
                 .into_iter()
                 .filter(|edit| changes.iter().all(|change| change.0 != edit.0));
             let earlier = earlier.map(|(word, _)| (word, self.fit.specification().meaning(word)));
@@ -245,10 +252,13 @@ impl<'a> Search<'a> {
                     && self.fit.specification().meaning(word).terms() != Some(terms)
             };
             let mut next = current.clone();
-            for (word, operation) in self
+            let closers = self
                 .closers
-                .find(self.fit.corpus(), violated, free, breadth)
-            {
+                .find(self.fit.corpus(), violated, free, breadth);
+            if let Some(&(word, Operation::Cancel)) = closers.first() {
+                self.coveted.insert((word, current.edits[0].0));
+            }
+            for (word, operation) in closers {
                 let mut edits = current.edits.clone();
                 edits.push((word, operation.on(terms)));
                 next.keep_better(self.weigh(edits));
@@ -399,7 +409,16 @@ impl<'a> Search<'a> {
             self.rehome(cancel, first);
         }
         if self.fit.specification().meaning(cancel) == Meaning::None {
-            self.reconsider(cancel);
+            self.attempt(|search| search.reconsider(cancel));
+        }
+        let suitors = self
+            .coveted
+            .range((cancel, Word(0))..=(cancel, Word(u32::MAX)));
+        for suitor in suitors.map(|pair| pair.1).collect::<Vec<_>>() {
+            let is_free = self.fit.specification().meaning(cancel) == Meaning::None;
+            if is_free && self.fit.specification().meaning(suitor).terms() != Some(first) {
+                self.attempt(|search| search.reconsider(suitor));
+            }
         }
     }
 }

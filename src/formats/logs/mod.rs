@@ -1,1 +1,18 @@
-//! Logs.
+//! Interaction logs, specifications and cancellation policies.
+//!
+//! | File | Columns |
+//! |---|---|
+//! | Log, as CSV or JSON Lines | `interaction`, `sender`, `receiver`, `word`, optionally `punished` |
+//! | Specification | `word`, `operation`, `antecedent`, `consequent`, optionally `semantics` |
+//! | Policy | `antecedent`, `consequent`, `word`, `speaker` |
+
+mod json_lines;
+mod log;
+mod policy;
+mod specification;
+mod spelling;
+
+pub use log::{LogOptions, MAX_MESSAGES, MAX_WORDS, read_log, write_log};
+pub use policy::{read_policy, write_policy};
+pub use specification::{SpecificationFile, read_specification, write_specification};
+pub use spelling::Case;

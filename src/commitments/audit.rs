@@ -1,0 +1,84 @@
+//! Which commitments a set of interactions violates.
+
+use statrs::function::beta::ln_beta;
+
+use super::{Change, Commitment, Interaction, Ledger, Semantics, Specification};
+
+/// A commitment left detached at the end of an interaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Violation {
+    /// The interaction's place among those audited.
+    pub interaction: usize,
+    /// The commitment.
+    pub commitment: Commitment,
+}
+
+/// What became of the detached commitments of some interactions, under one semantics.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Audit {
+    /// The semantics.
+    pub semantics: Semantics,
+    /// How many commitments were detached.
+    pub detached: usize,
+    /// Those that stayed so, in order.
+    pub violations: Vec<Violation>,
+}
+
+impl Audit {
+    /// Audits `interactions` under `semantics`.
+    pub fn new(
+        interactions: &[Interaction],
+        specification: &Specification,
+        semantics: Semantics,
+    ) -> Self {
+        let mut audit = Self {
+            semantics,
+            detached: 0,
+            violations: Vec::new(),
+        };
+        for (index, interaction) in interactions.iter().enumerate() {
+            let mut ledger = Ledger::new(semantics);
+            for &message in &interaction.messages {
+                ledger.hear(message, specification, |_, change| {
+                    audit.detached += usize::from(change == Change::Detached)
+                });
+            }
+            audit
+                .violations
+                .extend(ledger.owed().map(|&commitment| Violation {
+                    interaction: index,
+                    commitment,
+                }));
+        }
+        audit
+    }
+
+    /// Audits `interactions` under the semantics that they follow: the paper's, unless agents
+    /// plainly treat an early cancel or release as final.
+    ///
+    /// The two differ on commitments that are closed before the antecedent. Agents who follow the
+    /// paper honour those like any other; agents who close early mostly do not.
+    pub fn as_followed(interactions: &[Interaction], specification: &Specification) -> Self {
+        let [paper, early] = [Semantics::Paper, Semantics::EarlyClose]
+            .map(|semantics| Self::new(interactions, specification, semantics));
+        let disputed = paper.detached.saturating_sub(early.detached);
+        let ignored = paper
+            .violations
+            .len()
+            .saturating_sub(early.violations.len())
+            .min(disputed);
+        // The marginal likelihood of so many violations, at a rate that could be anything.
+        let evidence = |violated: usize, of: usize| {
+            ln_beta(violated as f64 + 1.0, (of - violated) as f64 + 1.0)
+        };
+        let apart = evidence(ignored, disputed) + evidence(early.violations.len(), early.detached);
+        let together = evidence(early.violations.len() + ignored, early.detached + disputed);
+        let more_often = ignored * early.detached > early.violations.len() * disputed;
+        let habitually = ignored >= 2 && ignored * 4 >= disputed;
+        if more_often && habitually && apart - together > 3.0 {
+            early
+        } else {
+            paper
+        }
+    }
+}
