@@ -60,13 +60,20 @@ impl Inference {
         place.ok().map(|place| &self.beliefs[place])
     }
 
-    /// The share of the words heard that have their true meaning (section 5.2); 0 if none was.
+    /// Whether the learner stands by any meaning.
+    pub fn is_sure(&self) -> bool {
+        self.beliefs.iter().any(|belief| belief.confident)
+    }
+
+    /// How many of the words heard have their true meaning.
+    pub fn right(&self, truth: &Specification) -> usize {
+        let is_right = |belief: &&Belief| belief.reading.meaning == truth.meaning(belief.word);
+        self.beliefs.iter().filter(is_right).count()
+    }
+
+    /// Their share of the words heard (section 5.2); 0 if none was.
     pub fn precision(&self, truth: &Specification) -> f64 {
-        let right = self
-            .beliefs
-            .iter()
-            .filter(|belief| belief.reading.meaning == truth.meaning(belief.word));
-        right.count() as f64 / self.beliefs.len().max(1) as f64
+        self.right(truth) as f64 / self.beliefs.len().max(1) as f64
     }
 }
 

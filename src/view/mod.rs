@@ -6,6 +6,7 @@
 mod art;
 mod canvas;
 mod exhibit;
+pub(crate) mod meaning;
 mod mirror;
 mod runs;
 mod theme;

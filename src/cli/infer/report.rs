@@ -226,17 +226,9 @@ impl fmt::Display for Report<'_> {
 
 impl Report<'_> {
     fn write_conclusions(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let speakers = self.speakers.map(|speakers| match speakers {
-            Speakers::Purposeful => "Speakers act on their commitments.",
-            Speakers::Habitual => {
-                "Speakers act on their commitments, and have habits of word order too."
-            }
-            Speakers::Random => "Speakers seem to say anything that complies.",
-            Speakers::Scripted => {
-                "Word order alone explains this log as well, so these meanings are only guesses."
-            }
-        });
-        speakers.map_or(Ok(()), |speakers| writeln!(f, "{speakers}"))?;
+        if let Some(speakers) = self.speakers {
+            writeln!(f, "{}", speakers.describe())?;
+        }
         if self.meanings.iter().any(|word| {
             matches!(
                 word.reading.meaning,

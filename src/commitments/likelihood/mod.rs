@@ -44,6 +44,22 @@ pub enum Speakers {
     Scripted,
 }
 
+impl Speakers {
+    /// The account as a sentence.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Purposeful => "Speakers act on their commitments.",
+            Self::Random => "Speakers seem to say anything that complies.",
+            Self::Habitual => {
+                "Speakers act on their commitments, and have habits of word order too."
+            }
+            Self::Scripted => {
+                "Word order alone explains this log as well, so these meanings are only guesses."
+            }
+        }
+    }
+}
+
 /// Infers a specification from `interactions`, which keep to `policy`.
 pub fn infer(interactions: &[Interaction], policy: &Policy) -> Inference {
     refit(interactions, policy, &Specification::default())

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use itertools::Itertools;
 
-use super::{Custom, Meeting, Phase, Stall, Tally};
+use super::{Custom, Meeting, Phase, Stall, Tally, Trader};
 use crate::commitments::{Change, Commitment};
 use crate::sim::{Clock, EventKind, Events};
 
@@ -119,15 +119,38 @@ pub fn track_commitments(
                     });
                 }
             }
-            if state == LinkState::Violated {
-                let debtor = meeting.traders[commitment.debtor.index()].name();
-                let consequent = custom.vocabulary.name(commitment.terms.consequent);
-                events.emit(
-                    EventKind::Conflict,
-                    format!("{debtor} leaves without saying {consequent}"),
-                );
-            }
+            announce(&meeting, commitment, state, (&custom, &tally), &mut events);
         }
+    }
+}
+
+/// Tells observers of every violation, and of the first promise kept, which shows what the
+/// newcomer has to find.
+fn announce(
+    meeting: &Meeting,
+    commitment: Commitment,
+    state: LinkState,
+    (custom, tally): (&Custom, &Tally),
+    events: &mut Events,
+) {
+    let [debtor, creditor] = meeting.parties(&commitment).map(Trader::name);
+    let (antecedent, consequent) = custom.vocabulary.terms(commitment.terms);
+    match state {
+        LinkState::Violated => events.emit(
+            EventKind::Conflict,
+            format!("{debtor} leaves without saying {consequent}"),
+        ),
+        LinkState::Discharged if tally.discharged == 1 => {
+            let promise = custom.vocabulary.name(meeting.promise(&commitment));
+            events.emit(
+                EventKind::Milestone,
+                format!(
+                    "A promise is kept: {debtor} said {promise} and {creditor} said {antecedent}, \
+                     so {debtor} says {consequent}"
+                ),
+            );
+        }
+        _ => {}
     }
 }
 

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::{Custom, Trade};
-use crate::commitments::{Community, Interaction, Ledger, Manner, Speaker};
+use crate::commitments::{Commitment, Community, Interaction, Ledger, Manner, Speaker, Word};
 use crate::sim::Stream;
 
 const NAMES: [&str; 16] = [
@@ -68,6 +68,18 @@ pub struct Meeting {
     pub manner: Manner,
     /// Their commitments to each other.
     pub ledger: Ledger,
+}
+
+impl Meeting {
+    /// The debtor and the creditor of one of its commitments.
+    pub fn parties(&self, commitment: &Commitment) -> [Trader; 2] {
+        [commitment.debtor, commitment.debtor.other()].map(|side| self.traders[side.index()])
+    }
+
+    /// The word that created one of its commitments.
+    pub fn promise(&self, commitment: &Commitment) -> Word {
+        self.interaction.messages[commitment.created_at].word
+    }
 }
 
 /// The market's random streams.

@@ -11,7 +11,7 @@ use bevy_ecs::prelude::*;
 
 pub use links::{Link, LinkState};
 pub use meetings::{Meeting, Phase, Stall, Trader, Whereabouts};
-pub use newcomer::Newcomer;
+pub use newcomer::{Mind, Newcomer, Overheard};
 pub use results::Tally;
 
 use crate::Catalog;

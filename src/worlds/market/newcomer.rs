@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Custom, Meeting, Phase, Study, Trader};
 use crate::commitments::{
-    Belief, Inference, Interaction, Learner, Meaning, Method, Policy, Variant,
+    Belief, Inference, Interaction, Learner, Meaning, Method, Policy, Variant, Word,
 };
 use crate::sim::{Activity, Clock, EventKind, Events};
 
@@ -16,7 +16,52 @@ use crate::sim::{Activity, Clock, EventKind, Events};
 const PATIENCE: usize = 5;
 
 /// An interaction, and who took part.
-type Overheard = ([Trader; 2], Interaction);
+pub type Overheard = ([Trader; 2], Interaction);
+
+/// What the newcomer makes of the market by one [`Method`].
+#[derive(Clone)]
+pub struct Mind {
+    learner: Learner,
+    news: Vec<Word>,
+    changed_at: u64,
+}
+
+impl Mind {
+    /// What it believes.
+    pub fn inference(&self) -> &Inference {
+        self.learner.inference()
+    }
+
+    /// The beliefs that were new, or newly confident, when it last changed; the most notable first.
+    pub fn news(&self) -> impl Iterator<Item = &Belief> {
+        let words = self.news.iter();
+        words.filter_map(|&word| self.inference().belief(word))
+    }
+
+    /// The tick at which it last changed.
+    pub fn changed_at(&self) -> u64 {
+        self.changed_at
+    }
+
+    fn think(&mut self, interactions: &[Interaction], tick: u64) {
+        let before = self.inference().clone();
+        let is_news = |belief: &&Belief| {
+            let was_sure = before.belief(belief.word).is_some_and(|it| it.confident);
+            belief.reading.meaning != before.specification.meaning(belief.word)
+                || (belief.confident && !was_sure)
+        };
+        let notability = |belief: &&Belief| {
+            let operation = belief.reading.meaning.parts().map(|parts| parts.0);
+            (operation.is_none(), !belief.confident, operation)
+        };
+        let beliefs = &self.learner.catch_up(interactions).beliefs;
+        let news = beliefs.iter().filter(is_news).sorted_by_key(notability);
+        if news.len() > 0 {
+            self.news = news.map(|belief| belief.word).collect();
+            self.changed_at = tick;
+        }
+    }
+}
 
 /// The onlooker, who knows the policy and nothing else.
 #[derive(Resource, Clone)]
@@ -25,35 +70,33 @@ pub struct Newcomer {
     studied: Vec<Arc<[Overheard]>>,
     fresh: Vec<Overheard>,
     /// One for each [`Method`].
-    learners: Vec<Arc<Learner>>,
-    /// Its beliefs before it last thought, by the learner then shown.
-    previous: Arc<Inference>,
-    thought_at: u64,
+    minds: Vec<Arc<Mind>>,
 }
 
 impl Newcomer {
     pub(super) fn new(variant: Variant, study: &Study, policy: &Policy) -> Self {
-        let learner = |&method| {
-            Arc::new(Learner::new(
-                method,
-                variant,
-                study.interactions as usize,
-                policy,
-            ))
+        let mind = |&method| {
+            Arc::new(Mind {
+                learner: Learner::new(method, variant, study.interactions as usize, policy),
+                news: Vec::new(),
+                changed_at: 0,
+            })
         };
-        let learners = Method::ALL.iter().map(learner).collect();
         Self {
             studied: Vec::new(),
             fresh: Vec::new(),
-            learners,
-            previous: Arc::default(),
-            thought_at: 0,
+            minds: Method::ALL.iter().map(mind).collect(),
         }
+    }
+
+    /// Its state of mind by `method`, which is replaced whenever it thinks.
+    pub fn mind(&self, method: Method) -> &Arc<Mind> {
+        &self.minds[method as usize]
     }
 
     /// What it believes by `method`.
     pub fn inference(&self, method: Method) -> &Inference {
-        self.learners[method as usize].inference()
+        self.mind(method).inference()
     }
 
     /// How many interactions it has heard.
@@ -63,33 +106,15 @@ impl Newcomer {
 
     /// How many of them its beliefs rest on.
     pub fn studied(&self) -> usize {
-        self.learners[0].seen()
-    }
-
-    /// The tick at which it last thought things over.
-    pub fn thought_at(&self) -> u64 {
-        self.thought_at
+        self.minds[0].learner.seen()
     }
 
     /// Every interaction heard, with the two who took part.
-    pub fn overheard(&self) -> impl Iterator<Item = &([Trader; 2], Interaction)> {
+    pub fn overheard(&self) -> impl DoubleEndedIterator<Item = &Overheard> {
         self.studied
             .iter()
             .flat_map(|batch| batch.iter())
             .chain(&self.fresh)
-    }
-
-    /// The beliefs by `method` that its last thinking changed or made confident, the most
-    /// notable first.
-    pub fn news(&self, method: Method) -> impl Iterator<Item = &Belief> {
-        let is_news = |belief: &&Belief| {
-            let before = self.previous.belief(belief.word);
-            let changed =
-                belief.reading.meaning != self.previous.specification.meaning(belief.word);
-            changed || (belief.confident && !before.is_some_and(|before| before.confident))
-        };
-        let news = self.inference(method).beliefs.iter().filter(is_news);
-        news.sorted_by_key(|belief| (belief.reading.meaning == Meaning::None, !belief.confident))
     }
 }
 
@@ -118,19 +143,20 @@ pub fn reflect(
     }
     let batch = std::mem::take(&mut newcomer.fresh);
     newcomer.studied.push(batch.into());
-    newcomer.previous = Arc::new(newcomer.inference(study.learner).clone());
-    newcomer.thought_at = clock.tick;
     let interactions = newcomer
         .overheard()
         .map(|(_, interaction)| interaction.clone())
         .collect_vec();
     activity.during(format!("Thinking over {heard} interactions"), || {
-        for learner in &mut newcomer.learners {
-            Arc::make_mut(learner).catch_up(&interactions);
+        for mind in &mut newcomer.minds {
+            Arc::make_mut(mind).think(&interactions, clock.tick);
         }
     });
 
-    announce(&newcomer, study.learner, &custom, &mut events);
+    let mind = newcomer.mind(study.learner);
+    if let Some(belief) = mind.news().next().filter(|_| mind.changed_at == clock.tick) {
+        announce(belief, &custom, &mut events);
+    }
     if last {
         clock.finished = true;
         let right = 100.0
@@ -144,11 +170,8 @@ pub fn reflect(
     }
 }
 
-/// Tells observers of the most notable change of mind.
-fn announce(newcomer: &Newcomer, method: Method, custom: &Custom, events: &mut Events) {
-    let Some(belief) = newcomer.news(method).next() else {
-        return;
-    };
+/// Tells observers of a change of mind.
+fn announce(belief: &Belief, custom: &Custom, events: &mut Events) {
     let word = custom.vocabulary.name(belief.word);
     let meaning = match belief.reading.meaning {
         Meaning::None => "commits nobody".to_owned(),
