@@ -67,6 +67,16 @@ pub enum Literal {
     Flag(bool),
 }
 
+impl Literal {
+    /// Its value, if it is a number.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+}
+
 /// A proposition about one variable of a state, such as `speed>=70`. It is false where the variable is unknown.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Atom {

@@ -45,7 +45,7 @@ pub use monitor::Monitor;
 pub use objective::{Aggregate, Criterion, Objective, Summary};
 use request::Task;
 pub use request::{Kind, Method, Request, Revision, Selection};
-pub use score::{Confusion, Metric, Score};
+pub use score::{Confusion, Metric, Score, percent};
 pub use steer::{Decision, Rehearse, Steer};
 pub use traces::{Column, Traces, Value, parse_flag};
 pub use vocabulary::Variables;

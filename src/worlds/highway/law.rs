@@ -2,12 +2,10 @@
 
 use bevy_ecs::prelude::*;
 use itertools::Itertools;
-use rand::RngExt;
 
-use super::trips::{Logbook, State};
-use super::{Driver, Fleet, Regulation, Vehicle};
-use crate::revision::{Atom, Formula, Literal, Monitor, Norm, Op, Part, Variables};
-use crate::sim::Stream;
+use super::trips::{Logbook, State, Trip};
+use super::{Driver, Fleet, Regulation, Statutes, Vehicle};
+use crate::revision::{Atom, Confusion, Formula, Literal, Monitor, Norm, Op, Part, Variables};
 
 /// The most norms that can be in force together.
 pub const MAX_NORMS: usize = 8;
@@ -85,6 +83,7 @@ impl Test {
 /// The norms in force.
 #[derive(Resource, Clone, Debug)]
 pub struct Law {
+    statutes: Statutes,
     norms: Vec<Norm>,
     bound: Vec<Norm<Test>>,
     /// Whether detachment depends on driving, so that drivers have to think again in every step.
@@ -94,10 +93,16 @@ pub struct Law {
 }
 
 impl Law {
-    pub(super) fn new(norms: Vec<Norm>, fleet: &Fleet) -> Result<Self, String> {
-        if norms.len() > MAX_NORMS {
-            return Err(format!("at most {MAX_NORMS} norms can be in force"));
-        }
+    /// `norm` alone, for finding out what it would do. Fails if it does not fit the road.
+    pub fn of(norm: &Norm, fleet: &Fleet) -> Result<Self, String> {
+        Self::new(
+            Statutes::new(vec![norm.clone()], Vec::new(), Vec::new()),
+            fleet,
+        )
+    }
+
+    pub(super) fn new(statutes: Statutes, fleet: &Fleet) -> Result<Self, String> {
+        let norms = statutes.in_force();
         let bound: Vec<_> = norms
             .iter()
             .map(|norm| norm.try_map(|atom| Test::bind(atom, fleet)))
@@ -110,6 +115,7 @@ impl Law {
         };
         Ok(Self {
             reactive: bound.iter().any(window),
+            statutes,
             norms,
             bound,
             edition: 1,
@@ -127,6 +133,24 @@ impl Law {
     /// The norms, as written.
     pub fn norms(&self) -> &[Norm] {
         &self.norms
+    }
+
+    /// Those and the norms that are switched off.
+    pub fn statutes(&self) -> &Statutes {
+        &self.statutes
+    }
+
+    /// How these norms classify `trips`, whatever norms those were made under.
+    pub fn judge(&self, trips: &[Trip]) -> Confusion {
+        let mut confusion = Confusion::default();
+        for trip in trips {
+            let mut conduct = Conduct::default();
+            for (section, &state) in trip.states.iter().enumerate() {
+                self.monitor(&mut conduct, trip.vehicle.kind, section, state);
+            }
+            confusion.add(trip.positive, conduct.has_violated());
+        }
+        confusion
     }
 
     /// Whether a norm can be detached for a `kind` of vehicle in each of the road's `sections`, at some speed and gap.
@@ -150,15 +174,10 @@ impl Law {
     }
 
     /// Feeds one state of a vehicle to its monitors.
-    pub(super) fn monitor(
-        &self,
-        monitors: &mut [Monitor],
-        kind: usize,
-        section: usize,
-        state: State,
-    ) {
-        for (monitor, norm) in monitors.iter_mut().zip(&self.bound) {
+    pub(super) fn monitor(&self, conduct: &mut Conduct, kind: usize, section: usize, state: State) {
+        for (monitor, norm) in conduct.monitors.iter_mut().zip(&self.bound) {
             monitor.step(norm, |test| test.holds(kind, section, state));
+            monitor.violated &= section >= conduct.liable_from;
         }
     }
 
@@ -168,19 +187,32 @@ impl Law {
         vehicle: &Vehicle,
         conduct: &Conduct,
         logbook: &Logbook,
-    ) -> Vec<Monitor> {
-        let mut monitors = if conduct.edition == self.edition {
-            conduct.monitors
-        } else {
-            Default::default()
-        };
+    ) -> [Monitor; MAX_NORMS] {
+        let mut conduct = self.tell(conduct, logbook);
         self.monitor(
-            &mut monitors,
+            &mut conduct,
             vehicle.kind,
             logbook.section(),
             logbook.present(),
         );
-        monitors[..self.norms.len()].to_vec()
+        conduct.monitors
+    }
+
+    /// `conduct`, begun afresh if it dates from an earlier law.
+    fn tell(&self, conduct: &Conduct, logbook: &Logbook) -> Conduct {
+        if conduct.edition == self.edition {
+            return *conduct;
+        }
+        let is_surprised = conduct.edition != 0;
+        Conduct {
+            edition: self.edition,
+            liable_from: if is_surprised {
+                logbook.section() + 2
+            } else {
+                0
+            },
+            ..Conduct::default()
+        }
     }
 }
 
@@ -199,7 +231,7 @@ pub(super) fn obeyable() -> Variables {
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Conduct {
     /// One for each norm, fed with each section as it is completed.
-    pub(super) monitors: [Monitor; MAX_NORMS],
+    monitors: [Monitor; MAX_NORMS],
     /// In m/s.
     pub top_speed: f64,
     /// In metres.
@@ -207,6 +239,9 @@ pub struct Conduct {
     edition: u32,
     /// The section for which the limits were chosen.
     section: usize,
+    /// A vehicle that a new law finds on the road is given the rest of its section and the next to slow down in. Its
+    /// trace counts for no round.
+    liable_from: usize,
 }
 
 impl Default for Conduct {
@@ -217,11 +252,16 @@ impl Default for Conduct {
             least_gap: 0.0,
             edition: 0,
             section: 0,
+            liable_from: 0,
         }
     }
 }
 
 impl Conduct {
+    pub(super) fn has_violated(&self) -> bool {
+        self.monitors.iter().any(|monitor| monitor.violated)
+    }
+
     /// Keeps every disjunct of `prohibition` false, by slowing down if that does it, and else by hanging back.
     fn avoid(&mut self, prohibition: &Formula<Test>, kind: usize, section: usize) {
         for tests in &prohibition.disjuncts {
@@ -266,16 +306,11 @@ pub fn heed_norms(
         if told && conduct.section == section && !law.reactive {
             continue;
         }
-        let monitors = if told {
-            conduct.monitors
-        } else {
-            Default::default()
-        };
         *conduct = Conduct {
-            monitors,
-            edition: law.edition,
+            top_speed: f64::INFINITY,
+            least_gap: 0.0,
             section,
-            ..Conduct::default()
+            ..law.tell(&conduct, logbook)
         };
         for (place, norm) in law
             .bound
@@ -283,7 +318,7 @@ pub fn heed_norms(
             .enumerate()
             .filter(|&(place, _)| driver.obeys(place, regulation.compliance))
         {
-            let mut foreseen = monitors[place];
+            let mut foreseen = conduct.monitors[place];
             for section in section..road.sections.min(section + 2) {
                 foreseen.step(norm, |test| {
                     test.holds(vehicle.kind, section, logbook.present())
@@ -294,24 +329,4 @@ pub fn heed_norms(
             }
         }
     }
-}
-
-/// A member of the paper's SpeedNorms: for everyone or one type, between two of ten sections, 10 to 40 m/s.
-pub fn random_speed_norm(stream: &mut Stream) -> Norm {
-    let kmh = (3.6 * f64::from(stream.random_range(10..=40))).round();
-    random_norm(&format!("speed>={kmh}"), stream)
-}
-
-/// A member of the paper's DistanceNorms: likewise, with a gap of 0 to 15 m.
-pub fn random_distance_norm(stream: &mut Stream) -> Norm {
-    random_norm(&format!("dist<={}", stream.random_range(0..=15)), stream)
-}
-
-fn random_norm(prohibition: &str, stream: &mut Stream) -> Norm {
-    let who = ["", " & type=car", " & type=truck"][stream.random_range(0..3_u32) as usize];
-    let from = stream.random_range(1..=9);
-    let until = stream.random_range(from + 1..=10);
-    format!("(km>={from}{who}, {prohibition}, km>={until})")
-        .parse()
-        .expect("it is well formed")
 }

@@ -2,13 +2,16 @@
 //!
 //! One tick is one second.
 
+mod goal;
 mod krauss;
 mod lanes;
 mod law;
+mod random_norms;
 mod rehearsal;
 mod results;
 mod rounds;
 mod setup;
+mod statutes;
 mod trips;
 mod vehicles;
 mod wording;
@@ -17,17 +20,19 @@ use std::path::Path;
 
 use bevy_ecs::prelude::*;
 
+pub use goal::{Goal, Miss, Progress};
 pub use lanes::{Lane, Outlook};
-pub use law::{Conduct, Law, MAX_NORMS, Variable, random_distance_norm, random_speed_norm};
+pub use law::{Conduct, Law, MAX_NORMS, Variable};
+pub use random_norms::{random_distance_norm, random_speed_norm};
 pub use rehearsal::{positive_share, simulate};
 pub use rounds::{Revision, Round, Rounds};
 pub use setup::{Fleet, Regulation, Reviser, Road, Traffic, VehicleType};
+pub use statutes::{Hold, Statutes};
 pub use trips::{Logbook, State, Trip};
 pub use vehicles::{Driver, Motion, Vehicle};
-pub use wording::sentence;
+pub use wording::{name, plural, sentence, sentences};
 
 use self::rehearsal::Rehearsal;
-use self::trips::Goal;
 use crate::Catalog;
 use crate::param::{Param, Parameters, SettingError, Settings};
 use crate::revision::Norm;
@@ -107,14 +112,14 @@ impl Model for Highway {
 
     fn edit(&self, key: &str, settings: &Settings, world: &mut World) -> Result<(), SettingError> {
         let (written, goal) = read_regulation(settings, world.resource(), *world.resource())?;
+        let standing = world.resource::<Law>().statutes();
+        let held = Law::new(standing.with_holds_of(written.statutes()), world.resource())
+            .expect("each of these norms has been bound before");
         let mut law = world.resource_mut::<Law>();
         match key {
             "norms" => law.replace(written),
-            // Drivers decide anew whether to obey.
-            "compliance" => {
-                let same = law.clone();
-                law.replace(same);
-            }
+            // With another compliance, drivers decide anew whether to obey.
+            "pinned" | "off" | "compliance" => law.replace(held),
             _ => {}
         }
         *world.resource_mut::<Goal>() = goal;
@@ -160,15 +165,33 @@ fn read_regulation(
         );
         return Err(SettingError::new("vehicles", problem));
     }
-    let norms = match regulation.norms.trim() {
-        "random" => vec![random_speed_norm(&mut seed.stream("norms"))],
-        "none" => Vec::new(),
-        text => Norm::parse_list(text)
-            .map_err(|error| SettingError::new("norms", format!("is not valid: {error}")))?,
+    let invalid =
+        |key: &str, error: String| SettingError::new(key, format!("is not valid: {error}"));
+    let read = |key: &str, text: &str| {
+        let norms = match text.trim() {
+            "random" if key == "norms" => vec![random_speed_norm(&mut seed.stream("norms"))],
+            "none" => Vec::new(),
+            text => Norm::parse_list(text).map_err(|error| invalid(key, error.to_string()))?,
+        };
+        for norm in &norms {
+            Law::of(norm, fleet).map_err(|error| invalid(key, error))?;
+        }
+        Ok::<_, SettingError>(norms)
     };
-    let law = Law::new(norms, fleet)
-        .map_err(|error| SettingError::new("norms", format!("is not valid: {error}")))?;
-    let goal = Goal::parse(&regulation.objective, fleet)
-        .map_err(|error| SettingError::new("objective", format!("is not valid: {error}")))?;
+    let (norms, pinned) = (
+        read("norms", &regulation.norms)?,
+        read("pinned", &regulation.pinned)?,
+    );
+    if norms.len() + pinned.len() > MAX_NORMS {
+        let key = if pinned.is_empty() { "norms" } else { "pinned" };
+        return Err(invalid(
+            key,
+            format!("at most {MAX_NORMS} norms can be in force"),
+        ));
+    }
+    let statutes = Statutes::new(norms, pinned, read("off", &regulation.off)?);
+    let law = Law::new(statutes, fleet).map_err(|error| invalid("norms", error))?;
+    let goal = Goal::parse(&regulation.objective, fleet, Road::read(settings).sections)
+        .map_err(|error| invalid("objective", error))?;
     Ok((law, goal))
 }

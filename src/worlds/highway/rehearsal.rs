@@ -13,6 +13,7 @@ use crate::revision::{Norm, Rehearse, Traces};
 use crate::sim::{Activity, Seed, Simulation, StateHasher};
 
 /// The labelled traces of `count` vehicles under `norms`, on the road that `settings` describe.
+/// Norms that those pin are in force too.
 ///
 /// ```
 /// use giveway::{sim::Seed, worlds::highway};
@@ -78,11 +79,12 @@ pub struct Rehearsal {
 }
 
 impl Rehearsal {
-    /// The rehearsals that follow one round. Each round has seeds of its own.
-    pub fn of_round(&self, round: u32, activity: Activity) -> impl Rehearse {
+    /// The rehearsals that follow one round. Each round has seeds of its own. There is `room` for that many norms.
+    pub fn of_round(&self, round: u32, room: usize, activity: Activity) -> impl Rehearse {
         Stage {
             rehearsal: self,
             round,
+            room,
             activity,
             held: 0,
         }
@@ -92,6 +94,7 @@ impl Rehearsal {
 struct Stage<'a> {
     rehearsal: &'a Rehearsal,
     round: u32,
+    room: usize,
     activity: Activity,
     held: u32,
 }
@@ -106,6 +109,9 @@ impl Stage<'_> {
 
 impl Rehearse for Stage<'_> {
     fn positive_share(&mut self, norms: &[Norm], trial: u64, count: usize) -> f64 {
+        if norms.len() > self.room {
+            return 0.0;
+        }
         self.held += 1;
         let run = || positive_share(&self.rehearsal.settings, norms, self.seed(trial), count);
         self.activity

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use itertools::Itertools;
 
 use super::law::{Law, obeyable};
 use super::rehearsal::Rehearsal;
 use super::trips::{Trip, to_traces};
-use super::{Fleet, Regulation, Reviser};
-use crate::revision::{Confusion, Error, Method, Norm, Request, Steer, Traces};
+use super::{Fleet, Regulation, Reviser, Statutes, wording};
+use crate::revision::{
+    Confusion, Error, Method, Norm, Rehearse, Request, Steer, Traces, Variables,
+};
 use crate::sim::{Activity, Clock, EventKind, Events};
 
 /// A run that goes on past its end remembers this many rounds, and the trips of only the latest.
@@ -28,6 +29,13 @@ pub struct Round {
     pub trips: Arc<[Trip]>,
     /// What the reviser made of it, if it was asked.
     pub revision: Option<Revision>,
+}
+
+impl Round {
+    /// Its revision, if that changed the norms.
+    pub fn change(&self) -> Option<&Revision> {
+        self.revision.as_ref().filter(|it| it.norms != self.norms)
+    }
 }
 
 /// What a reviser decided after a round.
@@ -110,10 +118,25 @@ impl Rounds {
 
     /// The freshest trips that are enough to go by, with their matrix: this round's, or at its start the last one's.
     pub fn latest(&self) -> (&[Trip], Confusion) {
-        match self.finished.last() {
-            Some(round) if self.trips.len() < self.size.min(100) => (&round.trips, round.confusion),
-            _ => (&self.trips, self.confusion),
+        match self.stand_in() {
+            Some(round) => (&round.trips, round.confusion),
+            None => (&self.trips, self.confusion),
         }
+    }
+
+    /// The number of the round that [`latest`](Self::latest) tells of.
+    pub fn latest_number(&self) -> u32 {
+        self.stand_in().map_or(self.number(), |round| round.number)
+    }
+
+    fn stand_in(&self) -> Option<&Arc<Round>> {
+        self.finished
+            .last()
+            .filter(|_| self.trips.len() < self.size.min(100))
+    }
+
+    pub(super) fn so_far(&self) -> Confusion {
+        self.confusion
     }
 
     /// The ticket for a vehicle that enters now, unless the round is full.
@@ -122,11 +145,14 @@ impl Rounds {
         (self.enrolled <= self.size).then_some(self.ticket)
     }
 
-    pub(super) fn collect(&mut self, ticket: Option<u32>, trip: Trip) {
-        if ticket == Some(self.ticket) {
-            self.confusion.add(trip.positive, trip.violating);
-            self.trips.push(trip);
-        }
+    /// Whether a vehicle with this ticket belongs to the present round.
+    pub(super) fn counts(&self, ticket: Option<u32>) -> bool {
+        ticket == Some(self.ticket)
+    }
+
+    pub(super) fn collect(&mut self, trip: Trip) {
+        self.confusion.add(trip.positive, trip.violating);
+        self.trips.push(trip);
     }
 
     /// Begins the present round again because its conditions have changed, leaving time for a revision to follow.
@@ -178,88 +204,81 @@ pub fn close_round(
     let (number, norms) = (rounds.number(), law.norms().to_vec());
     let (mut trips, confusion) = rounds.begin(regulation.vehicles);
     trips.sort_unstable_by_key(|trip| trip.vehicle.id);
-    let share = 100.0 * confusion.positive_share();
-    events.emit(
-        EventKind::Milestone,
-        format!("Round {number}: {share:.0}% of journeys met the objective"),
-    );
     clock.finished |= number >= rounds.last;
 
-    let idle = regulation.reviser == Reviser::None
-        || (regulation.reviser == Reviser::Ddnr && norms.is_empty());
-    let revision = (!idle && !rounds.settled && number != rounds.last).then(|| {
-        let rehearsal = rehearsal.of_round(number, activity.clone());
-        activity.during("Revising the norms", || {
-            revise(&regulation, &norms, &to_traces(&trips, &fleet), rehearsal)
-        })
-    });
-    // Traces and norms are over the same variables, so a reviser has no cause to fail.
-    let revision = revision.map(|revision| revision.expect("the road's traces fit its norms"));
-    match &revision {
-        Some(revision) if revision.norms != norms => {
-            law.replace(
-                Law::new(revision.norms.clone(), &fleet)
-                    .expect("revised norms are made from the road's traces"),
-            );
-            let text = match revision.norms.as_slice() {
-                [] => "The norms are lifted".into(),
-                norms => norms.iter().map(|norm| super::sentence(norm)).join(". "),
-            };
-            events.emit(EventKind::Change, text);
+    let statutes = law.statutes();
+    let idle = match regulation.reviser {
+        Reviser::None => true,
+        Reviser::Ddnr => statutes.revisable().is_empty(),
+        Reviser::Steer | Reviser::Exact => statutes.room() == 0,
+    };
+    let mut revision = None;
+    if !idle && !rounds.settled && number != rounds.last {
+        let rehearsal = rehearsal.of_round(number, statutes.room(), activity.clone());
+        let work = || revise(&regulation, statutes, &to_traces(&trips, &fleet), rehearsal);
+        // Traces and norms are over the same variables, so a reviser has no cause to fail.
+        let (revised, scores) = activity
+            .during("Revising the norms", work)
+            .expect("the road's traces fit its norms");
+        if revised.in_force() == norms {
+            rounds.settled = regulation.reviser == Reviser::Steer;
+        } else {
+            law.replace(Law::new(revised, &fleet).expect("revised norms fit the road"));
         }
-        Some(revision) => rounds.settled = revision.reviser == Reviser::Steer,
-        None => {}
+        revision = Some(Revision {
+            reviser: regulation.reviser,
+            norms: law.norms().to_vec(),
+            scores,
+        });
     }
-    rounds.remember(Round {
+    let round = Round {
         number,
         norms,
         confusion,
         trips: trips.into(),
         revision,
-    });
+    };
+    let kind = match round.change() {
+        Some(_) => EventKind::Change,
+        None => EventKind::Milestone,
+    };
+    events.emit(kind, wording::announcement(&round));
+    rounds.remember(round);
 }
 
+/// The statutes as the reviser would have them, and its scores of the old and the new.
 fn revise(
     regulation: &Regulation,
-    norms: &[Norm],
+    statutes: &Statutes,
     traces: &Traces,
-    mut rehearsal: impl crate::revision::Rehearse,
-) -> Result<Revision, Error> {
-    let reviser = regulation.reviser;
-    if reviser == Reviser::Steer {
+    mut rehearsal: impl Rehearse,
+) -> Result<(Statutes, [f64; 2]), Error> {
+    let norms = statutes.revisable();
+    if regulation.reviser == Reviser::Steer {
         let steer = Steer {
             variables: obeyable(),
             traces: regulation.rehearsal_vehicles,
         };
-        let decision = steer.decide(norms, traces, &mut rehearsal)?;
-        return Ok(Revision {
-            reviser,
-            norms: decision.norms,
-            scores: [decision.before, decision.after],
-        });
+        let decision = steer.decide(&norms, traces, &mut rehearsal)?;
+        let scores = [decision.before, decision.after];
+        return Ok((statutes.revised(&decision.norms), scores));
     }
     let request = Request {
-        norms: norms.to_vec(),
-        method: if reviser == Reviser::Ddnr {
-            Method::Ddnr
-        } else {
-            Method::Exact
+        method: match regulation.reviser {
+            Reviser::Ddnr => Method::Ddnr,
+            _ => Method::Exact,
         },
-        variables: if norms.is_empty() {
-            obeyable()
-        } else {
-            Default::default()
+        variables: match norms.is_empty() {
+            true => obeyable(),
+            false => Variables::default(),
         },
+        norms,
         ..Request::default()
     };
-    let mut revised = request.revise(traces)?.norms;
-    revised.retain(|norm| *norm != Norm::vacuous());
-    Ok(Revision {
-        reviser,
-        scores: [
-            traces.score(norms)?.accuracy,
-            traces.score(&revised)?.accuracy,
-        ],
-        norms: revised,
-    })
+    let mut found = request.revise(traces)?.norms;
+    found.retain(|norm| *norm != Norm::vacuous());
+    let revised = statutes.revised(&found);
+    let accuracy = |it: &Statutes| traces.score(&it.revisable()).map(|score| score.accuracy);
+    let scores = [accuracy(statutes)?, accuracy(&revised)?];
+    Ok((revised, scores))
 }

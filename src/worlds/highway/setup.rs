@@ -39,7 +39,11 @@ crate::parameters! {
         reviser: Reviser = Reviser::Steer, Param::choice(Reviser::NAMES).live();
         /// The norms to enforce, with `;` between them, over `km` (the section), `type`, `speed` (km/h) and `dist` (m).
         /// `random` draws a speed limit as the paper does.
-        norms: String = String::new(), Param::text().live();
+        norms: String = String::new(), Param::text().labelled("norms to start from").live();
+        /// Norms that stay in force as they are, whatever the reviser finds.
+        pinned: String = String::new(), Param::text().live().advanced();
+        /// Norms that stay out of force, whatever the reviser finds.
+        off: String = String::new(), Param::text().labelled("switched off").live().advanced();
         /// What makes a trace positive: conditions on `duration` (s), `type`, and the max, min, mean, sum, first or last
         /// of `co2` (g/s), `speed` (km/h) or `dist` (m). The last section is not measured.
         objective: String = "max(co2) <= 100 & duration <= 45".into(), Param::text().live();

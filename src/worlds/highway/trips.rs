@@ -4,12 +4,11 @@ use bevy_ecs::prelude::*;
 use smallvec::SmallVec;
 
 use super::lanes::Outlook;
-use super::law::{Conduct, Law, Test, Variable};
+use super::law::{Conduct, Law, Variable};
 use super::rounds::Rounds;
-use super::{Fleet, Motion, Road, Vehicle};
-use crate::revision::{
-    Aggregate, Criterion, Formula, Literal, Objective, Op, Summary, Traces, TracesBuilder, Value,
-};
+use super::{Fleet, Goal, Motion, Road, Vehicle, wording};
+use crate::revision::{Aggregate, Summary, Traces, TracesBuilder, Value};
+use crate::sim::{EventKind, Events};
 
 /// Gaps are recorded up to this many metres.
 pub const FAR: u16 = 300;
@@ -75,7 +74,7 @@ pub fn to_traces(trips: &[Trip], fleet: &Fleet) -> Traces {
 
 crate::choice! {
     /// What is measured in every second of a journey.
-    enum Measure {
+    pub(super) enum Measure {
         Co2 = "co2",
         Speed = "speed",
         Dist = "dist",
@@ -125,59 +124,14 @@ impl Logbook {
         }
     }
 
-    /// The most CO2 that it has emitted in a second, in grams; NaN on entry.
-    pub fn peak_co2(&self) -> f64 {
-        self.measures[Measure::Co2 as usize].get(Aggregate::Max)
+    /// NaN on entry.
+    pub(super) fn measured(&self, aggregate: Aggregate, measure: Measure) -> f64 {
+        self.measures[measure as usize].get(aggregate)
     }
 
     /// For how many seconds it has been measured.
     pub fn duration(&self) -> u32 {
         self.duration
-    }
-}
-
-/// The objective, bound to the road.
-#[derive(Resource, Clone, Debug)]
-pub struct Goal(Formula<Target>);
-
-#[derive(Clone, Copy, Debug)]
-enum Target {
-    Type(Test),
-    Duration(Op, f64),
-    Measured(Aggregate, Measure, Op, f64),
-}
-
-impl Goal {
-    pub(super) fn parse(text: &str, fleet: &Fleet) -> Result<Self, String> {
-        let objective = text
-            .parse::<Objective>()
-            .map_err(|error| error.to_string())?;
-        let bind = |criterion: &Criterion| {
-            let (atom, name) = (&criterion.atom, criterion.atom.variable.to_lowercase());
-            match (criterion.aggregate, name.parse(), &atom.value) {
-                (None, ..) if name == "type" => Test::bind(atom, fleet).map(Target::Type),
-                (None, _, &Literal::Number(limit)) if name == "duration" => {
-                    Ok(Target::Duration(atom.op, limit))
-                }
-                (Some(aggregate), Ok(measure), &Literal::Number(limit)) => {
-                    Ok(Target::Measured(aggregate, measure, atom.op, limit))
-                }
-                _ => Err(format!(
-                    "`{criterion}` is not measured: use `duration`, `type`, or an aggregate of co2, speed or dist, as in `max(co2) <= 100`"
-                )),
-            }
-        };
-        objective.0.try_map(bind).map(Self)
-    }
-
-    fn is_met(&self, vehicle: &Vehicle, logbook: &Logbook) -> bool {
-        self.0.holds(|target| match *target {
-            Target::Type(test) => test.holds(vehicle.kind, 0, State::EMPTY),
-            Target::Duration(op, limit) => op.holds(logbook.duration.into(), limit),
-            Target::Measured(aggregate, measure, op, limit) => {
-                op.holds(logbook.measures[measure as usize].get(aggregate), limit)
-            }
-        })
     }
 }
 
@@ -191,7 +145,7 @@ pub fn record_and_monitor(
         let logbook = &mut *logbook;
         if motion.position >= section_length * (logbook.section() + 1) as f64 {
             law.monitor(
-                &mut conduct.monitors,
+                &mut conduct,
                 vehicle.kind,
                 logbook.section(),
                 logbook.present(),
@@ -218,27 +172,35 @@ pub fn record_and_monitor(
 /// Takes the vehicles that have reached the end off the road, labels their traces and hands them to the round.
 pub fn collect_trips(
     mut commands: Commands,
-    (road, goal): (Res<Road>, Res<Goal>),
-    mut rounds: ResMut<Rounds>,
+    (road, fleet, goal): (Res<Road>, Res<Fleet>, Res<Goal>),
+    (mut rounds, mut events): (ResMut<Rounds>, ResMut<Events>),
     vehicles: Query<(Entity, &Vehicle, &Logbook, &Conduct)>,
 ) {
-    for (entity, &vehicle, logbook, conduct) in &vehicles {
-        rounds.vehicle_steps += 1;
+    let mut arrived = SmallVec::<[_; 8]>::new();
+    vehicles.iter().for_each(|it @ (_, _, logbook, _)| {
         if logbook.section() == road.sections {
-            commands.entity(entity).despawn();
-            let (positive, violating) = (
-                goal.is_met(&vehicle, logbook),
-                conduct.monitors.iter().any(|it| it.violated),
-            );
-            rounds.collect(
-                logbook.round,
-                Trip {
-                    vehicle,
-                    states: logbook.completed.clone(),
-                    positive,
-                    violating,
-                },
-            );
+            arrived.push(it);
         }
+    });
+    arrived.sort_unstable_by_key(|(_, vehicle, ..)| vehicle.id);
+    rounds.vehicle_steps += vehicles.iter().len() as u64;
+    for (entity, &vehicle, logbook, conduct) in arrived {
+        commands.entity(entity).despawn();
+        if !rounds.counts(logbook.round) {
+            continue;
+        }
+        let (miss, violating) = (goal.miss(&vehicle, logbook), conduct.has_violated());
+        // Such journeys may be many, so only each round's first is pointed out.
+        if let Some(miss) = miss.filter(|_| !violating && rounds.so_far().false_positive == 0) {
+            let name = wording::name(&vehicle, &fleet);
+            let text = format!("{name} {}, yet violated no norm", miss.phrase());
+            events.emit(EventKind::Conflict, text);
+        }
+        rounds.collect(Trip {
+            vehicle,
+            states: logbook.completed.clone(),
+            positive: miss.is_none(),
+            violating,
+        });
     }
 }

@@ -1,11 +1,11 @@
-//! Norms in plain words.
+//! Norms, vehicles and rounds in plain words.
 
 use itertools::Itertools;
 
-use super::Variable;
-use crate::revision::{Atom, Formula, Literal, Norm, Op};
+use super::{Fleet, Round, Variable, Vehicle};
+use crate::revision::{Atom, Formula, Literal, Norm, Op, percent};
 
-/// A norm as a sentence without its full stop, such as "Trucks: stay under 94 km/h, from section 3 until section 9".
+/// A norm as a sentence without its full stop, such as "Trucks: stay under 94 km/h in sections 3 to 8".
 pub fn sentence(norm: &Norm) -> String {
     plain(norm).unwrap_or_else(|| {
         let until = if norm.deadline == Formula::never() {
@@ -17,6 +17,34 @@ pub fn sentence(norm: &Norm) -> String {
     })
 }
 
+/// Several norms as sentences, without the last full stop.
+pub fn sentences(norms: &[Norm]) -> String {
+    match norms {
+        [] => "No norm".into(),
+        norms => norms.iter().map(sentence).join(". "),
+    }
+}
+
+/// How a round went, and what was decided after it.
+pub(super) fn announcement(round: &Round) -> String {
+    let (number, share) = (round.number, percent(round.confusion.positive_share()));
+    let outcome = format!("Round {number}: {share} of journeys met the objective");
+    match round.change().map(|revision| revision.norms.as_slice()) {
+        None => outcome,
+        Some([]) => format!("{outcome}. The norms are lifted"),
+        Some(norms) => format!("{outcome}. From now on:\n{}", sentences(norms)),
+    }
+}
+
+/// A vehicle as in "Truck 12". The number is the id of its trace.
+pub fn name(vehicle: &Vehicle, fleet: &Fleet) -> String {
+    format!(
+        "{} {}",
+        capitalised(&fleet.0[vehicle.kind].name),
+        vehicle.id + 1
+    )
+}
+
 /// The sentence for a norm of the paper's shape: a group, a limit and a stretch.
 fn plain(norm: &Norm) -> Option<String> {
     let ([condition], [prohibition]) = (
@@ -25,7 +53,7 @@ fn plain(norm: &Norm) -> Option<String> {
     ) else {
         return None;
     };
-    let (mut who, mut rules, mut stretch) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut who, mut rules, mut from) = (Vec::new(), Vec::new(), 1.0_f64);
     let parts = condition
         .iter()
         .map(|atom| (atom, false))
@@ -38,8 +66,8 @@ fn plain(norm: &Norm) -> Option<String> {
             prohibited,
         ) {
             (Variable::Type, Op::Is, Literal::Text(name), _) => who.push(plural(name)),
-            (Variable::Km, Op::AtLeast, section, false) => {
-                stretch.push(format!("from section {section}"))
+            (Variable::Km, Op::AtLeast, Literal::Number(section), false) => {
+                from = from.max(section.ceil())
             }
             (Variable::Speed, Op::AtLeast, limit, true) => {
                 rules.push(format!("stay under {limit} km/h"))
@@ -56,19 +84,17 @@ fn plain(norm: &Norm) -> Option<String> {
             _ => return None,
         }
     }
-    match norm.deadline.atoms().collect_vec().as_slice() {
-        [] if norm.deadline == Formula::never() => {}
+    let last = match norm.deadline.atoms().collect_vec().as_slice() {
+        [] if norm.deadline == Formula::never() => None,
         [
             Atom {
                 variable,
                 op: Op::AtLeast,
-                value,
+                value: Literal::Number(section),
             },
-        ] if variable.parse() == Ok(Variable::Km) => {
-            stretch.push(format!("until section {value}"));
-        }
+        ] if variable.parse() == Ok(Variable::Km) => Some(section.ceil() - 1.0),
         _ => return None,
-    }
+    };
     let who = who
         .into_iter()
         .unique()
@@ -80,27 +106,25 @@ fn plain(norm: &Norm) -> Option<String> {
     } else {
         rules.join(" or ")
     };
-    let stretch = if stretch.is_empty() {
-        "all the way".into()
-    } else {
-        stretch.join(" ")
+    let stretch = match last {
+        None if from == 1.0 => "all the way".into(),
+        None => format!("from section {from}"),
+        Some(last) if last == from => format!("in section {from}"),
+        Some(last) if last > from => format!("in sections {from} to {last}"),
+        Some(_) => return None,
     };
     Some(format!("{who}: {rules} {stretch}"))
 }
 
-fn plural(name: &str) -> String {
+/// A kind of vehicle as a group, as in "Buses".
+pub fn plural(name: &str) -> String {
+    capitalised(name) + if name.ends_with('s') { "es" } else { "s" }
+}
+
+fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
-    let name: String = letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect();
-    if name.ends_with('s') {
-        name + "es"
-    } else {
-        name + "s"
-    }
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
 }
 
 #[cfg(test)]
@@ -112,7 +136,7 @@ mod tests {
         let read = |text: &str| sentence(&text.parse().unwrap());
         assert_eq!(
             read("(km>=2 & type=car, speed>=70, km>=7)"),
-            "Cars: stay under 70 km/h from section 2 until section 7"
+            "Cars: stay under 70 km/h in sections 2 to 6"
         );
         assert_eq!(
             read("(speed>=100, dist<=30, never)"),
