@@ -8,6 +8,7 @@ mod canvas;
 mod exhibit;
 pub(crate) mod meaning;
 mod mirror;
+pub(crate) mod revision;
 mod runs;
 mod theme;
 pub mod widgets;

@@ -1,0 +1,143 @@
+//! The side panel's tabs.
+
+use super::{Highway, cards, charts, editor};
+use crate::revision::{Confusion, percent};
+use crate::view::Desk;
+use crate::view::egui::{RichText, Ui};
+use crate::view::revision::{MATRIX_HEIGHT, confusion_matrix};
+use crate::view::widgets::{bold, grouped, section};
+use crate::worlds::highway::{Reviser, sentences};
+
+const SPEEDS_HEIGHT: f32 = 112.0;
+const ROUNDS_HEIGHT: f32 = 76.0;
+/// A matrix with its heading and the gaps around them.
+const MATRIX_ROOM: f32 = MATRIX_HEIGHT + 30.0;
+/// The most rounds that are listed.
+const LISTED_ROUNDS: usize = 40;
+
+/// The norms in force, the revision that made them, and what they do to traffic.
+pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
+    // A video cannot scroll, so it leaves out what does not fit.
+    let bottom = if desk.interactive {
+        f32::INFINITY
+    } else {
+        ui.cursor().top() + desk.height
+    };
+    let room = |ui: &Ui| bottom - ui.cursor().top();
+    let in_force = highway.law.norms().len();
+    let heading = match in_force {
+        0 => "No norm in force".to_owned(),
+        1 => "1 norm in force".to_owned(),
+        count => format!("{count} norms in force"),
+    };
+    ui.label(RichText::new(heading).font(bold(13.5)));
+    if in_force == 0 {
+        let objective = &highway.regulation.objective;
+        ui.weak(format!(
+            "Drivers do as they please. A journey is positive if {objective}."
+        ));
+    }
+    let places = |is_on: bool| {
+        (0..highway.zones.len()).filter(move |&it| highway.zones[it].place.is_some() == is_on)
+    };
+    places(true).for_each(|place| cards::norm_card(highway, place, ui, desk));
+    if desk.interactive {
+        if in_force < highway.zones.len() {
+            section(ui, "Switched off");
+            ui.scope(|ui| {
+                ui.multiply_opacity(0.6);
+                places(false).for_each(|place| cards::norm_card(highway, place, ui, desk));
+            });
+        }
+        editor::add_norm(highway, ui, desk);
+    }
+
+    let mut changes = highway
+        .finished
+        .iter()
+        .rev()
+        .filter_map(|round| Some((round, round.change()?)));
+    if let Some((round, revision)) = changes
+        .next()
+        .filter(|(_, it)| it.norms == highway.law.norms() && room(ui) >= 120.0)
+    {
+        section(
+            ui,
+            &format!(
+                "Revised by {} after round {}",
+                revision.reviser, round.number
+            ),
+        );
+        cards::revision_card(round, revision, ui);
+    }
+    if room(ui) >= MATRIX_ROOM {
+        matrix(
+            &format!("Round {}", highway.latest.round),
+            &highway.latest.confusion,
+            ui,
+        );
+    }
+    if desk.interactive {
+        return charts::speeds(highway, &[], 1.3 * SPEEDS_HEIGHT, ui);
+    }
+    let for_rounds = ROUNDS_HEIGHT + ui.spacing().item_spacing.y;
+    let has_both = room(ui) >= 0.8 * SPEEDS_HEIGHT + for_rounds;
+    let for_speeds = room(ui) - if has_both { for_rounds } else { 0.0 };
+    if for_speeds >= 0.8 * SPEEDS_HEIGHT - 1.0 {
+        charts::speeds(highway, &[], for_speeds.min(1.8 * SPEEDS_HEIGHT), ui);
+    }
+    if has_both {
+        charts::rounds(highway, room(ui).min(1.6 * ROUNDS_HEIGHT), ui);
+    }
+}
+
+/// A confusion matrix under a heading with its size and accuracy.
+pub fn matrix(title: &str, confusion: &Confusion, ui: &mut Ui) {
+    let heading = match confusion.total() {
+        0 => format!("{title}: no journey has ended yet"),
+        total => format!(
+            "{title}: {} journeys, {} accuracy",
+            grouped(total as u64),
+            percent(confusion.accuracy())
+        ),
+    };
+    section(ui, &heading);
+    confusion_matrix(ui, confusion);
+}
+
+/// Every round, and each revision as before and after.
+pub fn rounds(highway: &Highway, ui: &mut Ui) {
+    charts::rounds(highway, 1.6 * ROUNDS_HEIGHT, ui);
+    ui.small("Accuracy is how well the norms tell positive journeys from negative ones. It can be high in a jam.");
+    if highway.regulation.reviser == Reviser::Ddnr && highway.law.norms().is_empty() {
+        ui.weak("ddnr needs a norm to revise: add one under Norms.");
+    }
+    for round in highway.finished.iter().rev().take(LISTED_ROUNDS) {
+        let (share, accuracy) = (round.confusion.positive_share(), round.confusion.accuracy());
+        section(
+            ui,
+            &format!(
+                "Round {}: {} positive, {} accuracy",
+                round.number,
+                percent(share),
+                percent(accuracy)
+            ),
+        );
+        match (round.change(), &round.revision) {
+            (Some(revision), _) => cards::revision_card(round, revision, ui),
+            (None, revision) => {
+                let kept = revision
+                    .as_ref()
+                    .map(|it| format!(" Nothing better was found by {}.", it.reviser));
+                ui.label(
+                    RichText::new(format!(
+                        "{}.{}",
+                        sentences(&round.norms),
+                        kept.unwrap_or_default()
+                    ))
+                    .size(12.0),
+                );
+            }
+        }
+    }
+}
