@@ -174,14 +174,18 @@ struct TimePlot<'a> {
 }
 
 impl TimePlot<'_> {
-    /// Each with its place among all the metrics.
-    fn metrics(&self) -> impl Iterator<Item = (usize, &'static Metric)> {
-        self.snapshots[0]
-            .history
-            .metrics()
-            .iter()
+    /// Those that have had a value, each with its place among all the metrics and in this plot.
+    fn metrics(&self) -> impl Iterator<Item = (usize, usize, &'static Metric)> {
+        let all = self.snapshots[0].history.metrics().iter().enumerate();
+        let has_value = |index| {
+            self.snapshots
+                .iter()
+                .any(|it| it.history.series(index).next().is_some())
+        };
+        all.filter(|(_, metric)| metric.plot == Some(self.title))
             .enumerate()
-            .filter(|(_, metric)| metric.plot == Some(self.title))
+            .map(|(place, (index, metric))| (index, place, metric))
+            .filter(move |&(index, ..)| has_value(index))
     }
 
     fn points(&self, snapshot: &Snapshot, metric: usize) -> Vec<(u64, f64)> {
@@ -207,12 +211,12 @@ impl TimePlot<'_> {
         if interactive {
             paint_art(ui, icons::CHEVRON, chevron, palette.weak, 0.0);
         }
-        for (line, (index, metric)) in self.metrics().enumerate() {
+        for (line, (index, place, metric)) in self.metrics().enumerate() {
             let (y, font) = (
                 rect.top() + 23.0 + 13.5 * line as f32,
                 FontId::proportional(11.5),
             );
-            let colour = palette.series[line % palette.series.len()];
+            let colour = palette.series[place % palette.series.len()];
             painter.hline(
                 rect.left()..=rect.left() + 11.0,
                 y,
@@ -253,7 +257,7 @@ impl TimePlot<'_> {
             .iter()
             .zip([LineStyle::Solid, LineStyle::Dashed { length: 5.0 }])
         {
-            for ((index, metric), colour) in self.metrics().zip(palette.series.iter().cycle()) {
+            for (index, place, metric) in self.metrics() {
                 let points = self.points(snapshot, index);
                 let floor = if metric.kind == MetricKind::Share {
                     1.0
@@ -275,7 +279,7 @@ impl TimePlot<'_> {
                     .collect();
                 lines.push(
                     Line::new(metric.label, points)
-                        .color(*colour)
+                        .color(palette.series[place % palette.series.len()])
                         .width(1.8)
                         .style(style),
                 );
@@ -326,7 +330,7 @@ impl TimePlot<'_> {
     fn figure(&self) -> Figure {
         let mut figure = Figure::new(self.title, "tick", self.title);
         for snapshot in self.snapshots {
-            for (index, metric) in self.metrics() {
+            for (index, _, metric) in self.metrics() {
                 let name = [metric.label, &snapshot.label]
                     .into_iter()
                     .filter(|part| !part.is_empty())

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::egui::{Color32, Rect, Ui};
 use super::{Art, Canvas, Palette};
+use crate::experiment::figure::Figure;
 use crate::param::Settings;
+use crate::scene::Scene;
 use crate::sim::Simulation;
 
 /// A copy of one world at one tick, which knows how to show itself.
@@ -76,7 +78,12 @@ pub struct Desk<'a> {
     /// What the pointer is over, which the stage then highlights.
     pub hovered: Option<Selection>,
     pub(crate) edits: Vec<(&'static str, String)>,
+    pub(crate) detour: Option<Detour>,
+    pub(crate) export: Option<Figure>,
 }
+
+/// Makes a scene from the one on the screen.
+pub(crate) type Detour = Box<dyn FnOnce(&Scene) -> anyhow::Result<Scene>>;
 
 impl<'a> Desk<'a> {
     /// A desk with nothing selected.
@@ -88,12 +95,25 @@ impl<'a> Desk<'a> {
             selection: None,
             hovered: None,
             edits: Vec::new(),
+            detour: None,
+            export: None,
         }
     }
 
     /// Asks for a live parameter to be changed. If the world refuses, the window says why.
     pub fn edit(&mut self, key: &'static str, value: impl ToString) {
         self.edits.push((key, value.to_string()));
+    }
+
+    /// Asks the user where to save a plot, as SVG or CSV.
+    pub fn export(&mut self, figure: Figure) {
+        self.export = Some(figure);
+    }
+
+    /// Asks to show a scene made from the one on the screen, such as a counterexample. The user
+    /// can return to their own run from it.
+    pub fn detour(&mut self, derive: impl FnOnce(&Scene) -> anyhow::Result<Scene> + 'static) {
+        self.detour = Some(Box::new(derive));
     }
 }
 

@@ -20,6 +20,7 @@ mod market;
 pub use art::{Art, icons, shapes};
 pub use bevy_egui::egui;
 pub use canvas::{Canvas, Projection, Sprite};
+pub(crate) use exhibit::Detour;
 pub use exhibit::{
     Badge, Desk, Encore, Exhibit, LegendEntry, Motion, Selection, Tone, View, Views,
 };

@@ -48,12 +48,16 @@ pub struct Palette {
     pub complying: Color32,
     /// An agent who breaks one.
     pub infringing: Color32,
+    /// An agent who is held up.
+    pub stalled: Color32,
     /// An agent who has come to harm.
     pub crashed: Color32,
     /// What is pointed out on a stage.
     pub highlight: Color32,
     /// Brake lights.
     pub brake: Color32,
+    /// A green light.
+    pub go: Color32,
     /// Indicators.
     pub indicator: Color32,
 }
@@ -87,9 +91,11 @@ const DARK: Palette = Palette {
     free: hex(0xe4e7ec),
     complying: hex(0x56b4e9),
     infringing: hex(0xf0a30a),
+    stalled: hex(0xcc79a7),
     crashed: hex(0xd55e00),
     highlight: hex(0xf0e442),
     brake: hex(0xff3b30),
+    go: hex(0x2ee6a8),
     indicator: hex(0xffb01f),
 };
 

@@ -105,3 +105,10 @@ pub fn still_plot(plot: egui_plot::Plot) -> egui_plot::Plot {
         .show_y(false)
         .min_size(egui::Vec2::ZERO)
 }
+
+/// A clause as a sentence, with a capital and a full stop.
+pub fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    let capital = letters.next().into_iter().flat_map(char::to_uppercase);
+    capital.chain(letters).chain(['.']).collect()
+}

@@ -14,7 +14,7 @@ use crate::param::{Param, Value};
 use crate::scene::{Scene, shell_line};
 use crate::sim::EventKind;
 use crate::view::egui::Theme;
-use crate::view::{Selection, Snapshot, Tone, View, Views};
+use crate::view::{Detour, Selection, Snapshot, Tone, View, Views};
 
 /// Everything in the window but the renderer.
 #[derive(Resource)]
@@ -23,6 +23,8 @@ pub struct Lab {
     pub(super) views: Views,
     /// As it was started. [`Self::scene_on_screen`] adds what has happened since.
     pub(super) scene: Scene,
+    /// The run that a detour was taken from, as it stood then.
+    pub(super) origin: Option<Scene>,
     pub(super) view: View,
     pub(super) player: Player,
     pub(super) playback: Playback,
@@ -64,6 +66,7 @@ impl Lab {
             catalog,
             views,
             scene,
+            origin: None,
             view,
             playback,
             theme,
@@ -119,7 +122,16 @@ impl Lab {
         }
         (self.scene, self.view, self.framing, self.parameters) =
             (scene, view, Framing::default(), Parameters::default());
-        (self.side, self.selection, self.document) = (0, None, None);
+        (self.side, self.selection, self.document, self.origin) = (0, None, None, None);
+        Ok(())
+    }
+
+    /// Shows a scene made from the one on the screen, and keeps the way back.
+    pub(super) fn take_detour(&mut self, derive: Detour) -> anyhow::Result<()> {
+        let here = self.scene_on_screen();
+        let origin = self.origin.clone().unwrap_or(here.clone());
+        self.open(derive(&here)?)?;
+        self.origin = Some(origin);
         Ok(())
     }
 

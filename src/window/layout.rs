@@ -154,6 +154,15 @@ impl Lab {
 
     /// Returns what the pointer is over.
     fn side_panel(&mut self, ui: &mut Ui, with_parameters: bool) -> Option<Selection> {
+        if self.origin.is_some()
+            && ui
+                .add(egui::Button::new("Back to your run").selected(true))
+                .clicked()
+            && let Some(origin) = self.origin.take()
+        {
+            let outcome = self.open(origin);
+            self.report(outcome);
+        }
         let snapshots = self.player.frame.snapshots.clone();
         if snapshots.len() > 1 {
             ui.horizontal_wrapped(|ui| {
@@ -208,6 +217,11 @@ impl Lab {
         self.selection = desk.selection;
         for (key, text) in desk.edits {
             self.player.send(Command::Edit(key, text));
+        }
+        self.grant(desk.export.map(Request::Export));
+        if let Some(derive) = desk.detour {
+            let outcome = self.take_detour(derive);
+            self.report(outcome);
         }
         desk.hovered
     }
