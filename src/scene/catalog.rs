@@ -81,7 +81,7 @@ impl Catalog {
 
 fn read_text(path: &Path) -> anyhow::Result<String> {
     let mut text = String::new();
-    let read = formats::open(path)?
+    let read = encoding_rs_io::DecodeReaderBytes::new(formats::open(path)?)
         .take(MAX_SCENE_BYTES + 1)
         .read_to_string(&mut text);
     let length = read.map_err(|error| formats::Error::in_file(path, error))?;

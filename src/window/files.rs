@@ -16,6 +16,7 @@ use crate::experiment::figure::Figure;
 use crate::record::{Film, Pace, Progress, Recording, SECONDS, Size};
 use crate::scene::Scene;
 use crate::view::Tone;
+use crate::view::egui::text::{CCursor, CCursorRange};
 use crate::view::egui::{self, DragValue, Grid, ProgressBar, TextEdit, Theme, Ui};
 
 /// What a file is being chosen for.
@@ -143,9 +144,15 @@ impl FileDialog {
         ui.horizontal(|ui| {
             let field =
                 TextEdit::singleline(&mut self.path).desired_width(ui.available_width() - 96.0);
-            let field = ui.add(field).labelled_by(label.id);
+            let mut field = field.show(ui);
+            field.response.response.clone().labelled_by(label.id);
             if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
-                field.request_focus();
+                // Selected, so that typing replaces the suggestion.
+                let whole =
+                    CCursorRange::two(CCursor::new(0), CCursor::new(self.path.chars().count()));
+                field.state.cursor.set_char_range(Some(whole));
+                field.state.store(ui.ctx(), field.response.id);
+                field.response.request_focus();
             }
             if ui
                 .add_enabled(self.chooser.is_none(), egui::Button::new("Browse…"))

@@ -1,0 +1,149 @@
+//! Scene files: what is read, what is written, and how faults are told.
+
+use giveway::Catalog;
+use proptest::prelude::*;
+
+use crate::{every_scene, seeded};
+
+fn fault(ron: &str) -> String {
+    let started = Catalog::built_in()
+        .parse("mine.ron", ron)
+        .and_then(|scene| scene.start());
+    format!("{:#}", started.err().expect("the scene is refused"))
+}
+
+fn with_setting(setting: &str) -> String {
+    format!(
+        "(\n    version: 1,\n    world: junction,\n    settings: (\n        map: \">>>\",\n        {setting},\n    ),\n)"
+    )
+}
+
+#[test]
+fn a_faulty_setting_is_told_with_its_place_and_what_is_allowed() {
+    for (setting, column, remedy) in [
+        ("infringment: 0.3", 22, "Did you mean `infringement`?"),
+        ("infringement: 1.5", 23, "a number from 0 to 1"),
+        ("infringement: NaN", 23, "a number from 0 to 1"),
+        ("infringement: \"often\"", 23, "a number from 0 to 1"),
+        ("window: 2.5", 17, "a whole number from 1 to"),
+        ("strategy: steel", 19, "iron, base, none"),
+        ("norms: 3", 16, "in double quotes"),
+        (
+            "norms: \"left(lorry) -> prh(go)\"",
+            16,
+            "`lorry` is no term",
+        ),
+    ] {
+        let message = fault(&with_setting(setting));
+        assert!(
+            message.starts_with(&format!("mine.ron:6:{column}: ")) && message.contains(remedy),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_faulty_frame_is_told_too() {
+    for (ron, remedy) in [
+        ("", "mine.ron:1:1"),
+        ("(world: junction)", "version"),
+        ("(version: 2, planet: mars)", "version 1, not 2"),
+        (
+            "(version: 1, world: moon)",
+            "one of junction, highway, market",
+        ),
+        ("(version: 1, world: junction, sed: 1)", "`seed`"),
+        (
+            "(version: 1, world: junction, settings: (demand: 0.1, demand: 0.2))",
+            "set twice",
+        ),
+        (
+            "(version: 1, world: junction, settings: (map: \">\"), edits: [(tick: 5, set: (strategy: iron))])",
+            "cannot change during a run",
+        ),
+        (
+            &format!(
+                "(version: 1, world: junction, settings: (demand: {}",
+                "[".repeat(100_000)
+            ),
+            "recursion",
+        ),
+    ] {
+        let message = fault(ron);
+        assert!(message.contains(remedy), "{message}");
+    }
+}
+
+#[test]
+fn every_scene_reads_back_from_what_it_writes() {
+    for mut scene in every_scene() {
+        scene.title = "A \"quoted\"\ntitle \\ \"# here".to_owned();
+        let again = Catalog::built_in()
+            .parse("again.ron", &scene.to_ron())
+            .unwrap();
+        assert_eq!(
+            (&again.title, &again.settings, &again.edits),
+            (&scene.title, &scene.settings, &scene.edits)
+        );
+        assert_eq!(again.to_ron(), scene.to_ron());
+    }
+}
+
+#[test]
+fn a_file_saved_on_windows_gives_the_same_run() {
+    let (catalog, folder) = (Catalog::built_in(), tempfile::tempdir().unwrap());
+    let hash = |name: &str| {
+        let mut simulation = catalog.scene(name).unwrap().start().unwrap();
+        simulation.run_to(100);
+        simulation.state_hash()
+    };
+    let text = format!(
+        "\u{feff}{}",
+        catalog.source("junction").unwrap().replace('\n', "\r\n")
+    );
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        let path = folder.path().join("windows.ron");
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(hash(path.to_str().unwrap()), hash("junction"));
+    }
+}
+
+#[test]
+fn a_run_saved_in_format_1_still_replays_to_its_hash() {
+    let scene = Catalog::built_in()
+        .parse("saved", include_str!("saved-in-format-1.ron"))
+        .unwrap();
+    let mut simulation = scene.start().unwrap();
+    simulation.run_to(scene.tick);
+    assert_eq!(Some(simulation.state_hash()), scene.state_hash);
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn a_damaged_scene_is_refused_or_runs_but_never_panics(
+        which: prop::sample::Index,
+        damage in prop::collection::vec((any::<prop::sample::Index>(), 0..4_usize, "[-0-9a-z+<>^v.,:;&|=()\"é\n ]{0,3}"), 1..4),
+    ) {
+        let catalog = Catalog::built_in();
+        let names: Vec<_> = catalog.names().collect();
+        let mut text: Vec<char> = catalog.source(names[which.index(names.len())]).unwrap().chars().collect();
+        for (place, length, insert) in damage {
+            let start = place.index(text.len());
+            text.splice(start..text.len().min(start + length), insert.chars());
+        }
+        let parsed = catalog.parse("damaged.ron", &String::from_iter(text));
+        match parsed.and_then(|scene| scene.start()) {
+            Ok(mut simulation) => {
+                simulation.run_to(20);
+                prop_assert_eq!(simulation.tick(), 20);
+            }
+            Err(error) => {
+                let message = format!("{error:#}");
+                prop_assert!(message.contains("damaged.ron"), "{}", message);
+            }
+        }
+    }
+}
