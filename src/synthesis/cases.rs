@@ -5,20 +5,20 @@ use rustc_hash::FxHashMap;
 
 use super::{Conflict, Context, Grammar, Network, Norm, NormId, Status};
 
-/// One kind of unregulated conflict, and what was done about it.
+/// One kind of conflict, and what was done about it.
 #[derive(Clone, Debug)]
 pub struct Case {
     /// Who perceived what, and who acted.
     pub conflict: Conflict,
     /// The tick at which it first arose.
     pub first_seen: u64,
-    /// How often it has arisen.
+    /// How often it has arisen: 0 if only in a rehearsal.
     pub count: u64,
     /// The norm last made to prevent it.
     pub solution: Option<NormId>,
 }
 
-/// Every kind of unregulated conflict seen so far.
+/// Every kind of conflict seen so far.
 #[derive(Clone, Debug, Default)]
 pub struct CaseBase {
     cases: Vec<Case>,
@@ -31,8 +31,36 @@ impl CaseBase {
         &self.cases
     }
 
+    /// The cases that `norm` answers: those in which it applies to somebody who acted.
+    pub fn answered_by(
+        &self,
+        norm: &Norm,
+        grammar: &Grammar,
+    ) -> impl Iterator<Item = &Case> + use<'_> {
+        let contexts = grammar.extension([norm]);
+        self.cases.iter().filter(move |case| {
+            let mut actors = case.conflict.actors();
+            actors.any(|context| contexts.contains(context.index()))
+        })
+    }
+
+    /// Notes a conflict that arose in the domain itself.
     pub(super) fn retain(&mut self, conflict: &Conflict, tick: u64) {
-        let index = *self.index.entry(conflict.clone()).or_insert_with(|| {
+        let case = self.case(conflict, tick);
+        if case.count == 0 {
+            case.first_seen = tick;
+        }
+        case.count += 1;
+    }
+
+    /// Notes a conflict that arose in a model.
+    pub fn retain_rehearsed(&mut self, conflict: &Conflict, tick: u64) {
+        self.case(conflict, tick);
+    }
+
+    fn case(&mut self, conflict: &Conflict, tick: u64) -> &mut Case {
+        let index = self.index.get(conflict).copied().unwrap_or_else(|| {
+            self.index.insert(conflict.clone(), self.cases.len());
             self.cases.push(Case {
                 conflict: conflict.clone(),
                 first_seen: tick,
@@ -41,7 +69,7 @@ impl CaseBase {
             });
             self.cases.len() - 1
         });
-        self.cases[index].count += 1;
+        &mut self.cases[index]
     }
 
     /// `generateNorm`: keeps the solution of the same case while it stands. Otherwise blames one

@@ -2,21 +2,78 @@
 
 use smallvec::SmallVec;
 
-use super::Context;
+use super::{Context, Norm};
 
 /// A multi-agent system whose agents can be regulated.
 pub trait Domain {
     /// What the agents did in the last tick, and what came of it.
     fn observe(&self) -> &Transition;
+
+    /// Agents who are now waiting on each other, if the domain can tell.
+    fn standstill(&self) -> Option<Standstill> {
+        None
+    }
+
+    /// A model in which norms can be tried in private, if the domain has one.
+    fn model(&self) -> Option<&dyn Rehearse> {
+        None
+    }
+}
+
+/// A model of a domain.
+pub trait Rehearse {
+    /// Tries a normative system. The same norms under the same settings give the same audit.
+    fn audit(&self, norms: &[Norm]) -> Audit;
+}
+
+/// What came of trying a normative system in a model.
+#[derive(Clone, Debug)]
+pub struct Audit {
+    /// Whether it works when everyone complies.
+    pub finding: Finding,
+    /// How often each context arose, by [index](Context::index).
+    pub met: Vec<u32>,
+    /// Each kind of conflict that arose, with or without an infringement.
+    pub conflicts: Vec<Conflict>,
+    /// The standstill that it led to, if any.
+    pub standstill: Option<Standstill>,
+    /// How much agents got done. More is better.
+    pub throughput: f64,
+}
+
+/// The conclusion of an [`Audit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// No conflict and no standstill.
+    Passed,
+    /// A conflict or a standstill, which the audit holds.
+    Failed,
+    /// The system broke down under a load that no other norms would bear either.
+    Overloaded,
+}
+
+/// Agents who, if they comply, will wait for ever.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standstill {
+    /// The contexts in which agents held back.
+    pub waiting: Vec<Context>,
+    /// The contexts of the actions that brought it about.
+    pub moves: Vec<Context>,
 }
 
 /// The step from one state of the system to the next (section 4.5).
 #[derive(Clone, Debug, Default)]
 pub struct Transition {
-    /// What each agent to whom a norm applied did, in any order.
+    /// What each agent did, in any order.
     pub acts: Vec<Act>,
     /// The undesired states that arose, in an order that is the same in every replay.
     pub conflicts: Vec<Conflict>,
+}
+
+impl Domain for Transition {
+    fn observe(&self) -> &Transition {
+        self
+    }
 }
 
 impl Transition {

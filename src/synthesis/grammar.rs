@@ -67,7 +67,12 @@ impl Taxonomy {
 
     /// Whether `specific` ⊑ `general`.
     pub fn subsumes(&self, general: Term, specific: Term) -> bool {
-        std::iter::successors(Some(specific), |&term| self.parent(term)).any(|term| term == general)
+        self.lineage(specific).any(|term| term == general)
+    }
+
+    /// A term, then ever more general ones.
+    fn lineage(&self, term: Term) -> impl Iterator<Item = Term> {
+        std::iter::successors(Some(term), |&term| self.parent(term))
     }
 }
 
@@ -128,6 +133,8 @@ pub struct Grammar {
     /// The norm that applies in just that context, by context.
     ground: Vec<Norm>,
     contexts: FxHashMap<Norm, Context>,
+    /// The contexts that satisfy one predicate, by slot and term.
+    satisfying: Vec<Vec<ContextSet>>,
 }
 
 impl Grammar {
@@ -146,7 +153,17 @@ impl Grammar {
         );
         ground.sort();
         ground.dedup();
+        let nowhere = ContextSet::with_capacity(ground.len());
+        let mut satisfying = vec![vec![nowhere; taxonomy.terms.len()]; slots.len()];
+        for (context, norm) in ground.iter().enumerate() {
+            for (by_term, &leaf) in satisfying.iter_mut().zip(&norm.0) {
+                for term in taxonomy.lineage(leaf) {
+                    by_term[usize::from(term.0)].insert(context);
+                }
+            }
+        }
         Self {
+            satisfying,
             slots: slots.iter().map(|&slot| slot.to_owned()).collect(),
             action: action.to_owned(),
             taxonomy,
@@ -203,11 +220,12 @@ impl Grammar {
     pub fn extension<'a>(&self, norms: impl IntoIterator<Item = &'a Norm>) -> ContextSet {
         let mut set = ContextSet::with_capacity(self.ground.len());
         for norm in norms {
-            set.extend(
-                self.contexts()
-                    .filter(|&context| self.applies(norm, context))
-                    .map(Context::index),
-            );
+            let mut applies = ContextSet::with_capacity(self.ground.len());
+            applies.insert_range(..);
+            for (by_term, term) in self.satisfying.iter().zip(&norm.0) {
+                applies &= &by_term[usize::from(term.0)];
+            }
+            set |= applies;
         }
         set
     }
@@ -229,6 +247,6 @@ impl Grammar {
         )
         .filter(|&(slot, term)| self.taxonomy.parent(term) == Some(norm.0[slot]))
         .map(|(slot, term)| norm.with(slot, term))
-        .filter(|child| self.contexts().any(|context| self.applies(child, context)))
+        .filter(|child| !self.extension([child]).is_clear())
     }
 }

@@ -6,6 +6,7 @@
 
 mod base;
 mod cases;
+mod cover;
 mod domain;
 mod grammar;
 mod iron;
@@ -16,7 +17,9 @@ mod synthesiser;
 mod text;
 
 pub use cases::{Case, CaseBase};
-pub use domain::{Act, Conduct, Conflict, Domain, Transition};
+pub use domain::{
+    Act, Audit, Conduct, Conflict, Domain, Finding, Rehearse, Standstill, Transition,
+};
 pub use grammar::{Context, ContextSet, Grammar, Norm, Taxonomy, Term};
 pub use network::{Change, Hold, Network, Node, NormId, Status};
 pub use score::{Outcomes, Range, Score};

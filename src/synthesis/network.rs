@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::score::Scoring;
-use super::{Act, Context, Grammar, Norm, Outcomes, Score};
+use super::{Act, Conduct, Context, Grammar, Norm, Outcomes, Score};
 
 /// A norm that comes and goes for ever must not fill memory.
 const HISTORY_LENGTH: usize = 32;
@@ -144,6 +144,11 @@ impl Network {
         self.nodes.iter().filter(|node| node.in_force())
     }
 
+    /// The norms of Ω.
+    pub fn system(&self) -> Vec<Norm> {
+        self.in_force().map(|node| node.norm.clone()).collect()
+    }
+
     /// The compactness of the normative system (Definition 5).
     pub fn predicates(&self) -> usize {
         self.in_force().map(|node| node.norm.predicates()).sum()
@@ -234,7 +239,7 @@ impl Network {
         for id in self.evaluated.drain(..) {
             self.nodes[id.index()].outcomes = Outcomes::default();
         }
-        for act in acts {
+        for act in acts.iter().filter(|act| act.conduct != Conduct::Free) {
             for &id in &self.applicable[act.context.index()] {
                 let outcomes = &mut self.nodes[id.index()].outcomes;
                 let was_untouched = *outcomes == Outcomes::default();

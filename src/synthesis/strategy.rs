@@ -4,7 +4,7 @@ use std::any::Any;
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{CaseBase, Context, Domain, Grammar, Network, Norm, base, iron};
+use super::{CaseBase, Context, Domain, Grammar, Network, Norm, base, cover, iron};
 use crate::param::{Param, Settings};
 
 /// Decides when to apply the network's operators.
@@ -16,6 +16,11 @@ pub trait Strategy: CloneStrategy + Any + Send + Sync {
 
     /// Changes the network in the light of one tick. Norms have already been scored.
     fn update(&mut self, step: &mut Step);
+
+    /// Whether it is content with the norms in force. A run does not converge until it is.
+    fn is_content(&self) -> bool {
+        true
+    }
 
     /// The thresholds it holds effectiveness and necessity to, for display.
     fn thresholds(&self) -> Option<[Thresholds; 2]> {
@@ -56,10 +61,14 @@ pub struct Step<'a> {
     pub domain: &'a dyn Domain,
     /// The norms explored so far.
     pub network: &'a mut Network,
-    /// The unregulated conflicts seen so far, this tick's included.
+    /// The conflicts seen so far, this tick's included.
     pub cases: &'a mut CaseBase,
     /// The strategy's own random stream.
     pub random: &'a mut Xoshiro256PlusPlus,
+    /// Short sentences for the timeline, on whatever changes of norms do not tell.
+    pub remarks: &'a mut Vec<String>,
+    /// The number of this tick, from 1.
+    pub tick: u64,
     /// For how many ticks nothing has changed and no unregulated conflict has arisen.
     pub quiet_ticks: u64,
 }
@@ -95,6 +104,7 @@ pub struct StrategyKind {
 impl StrategyKind {
     /// Giveway's own strategies, the default first.
     pub const BUILT_IN: &[Self] = &[
+        cover::KIND,
         iron::KIND,
         base::KIND,
         Self {

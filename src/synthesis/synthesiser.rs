@@ -23,6 +23,8 @@ crate::parameters! {
         /// The run has converged once the norms have not changed, and no unregulated conflict
         /// has arisen, for this long.
         stable_ticks: u64 = 10_000, Param::whole(1, 1_000_000).unit("ticks").labelled("quiet spell to converge").live();
+        /// A run that has not converged ends here.
+        max_ticks: u64 = 50_000, Param::whole(1, 1_000_000_000).unit("ticks").labelled("give up after").live().advanced();
     }
 }
 
@@ -34,10 +36,13 @@ pub struct Synthesiser {
     strategy: Box<dyn Strategy>,
     random: Xoshiro256PlusPlus,
     stable_ticks: u64,
+    max_ticks: u64,
+    remarks: Vec<String>,
     published: Vec<NormId>,
     prohibited: ContextSet,
     tick: u64,
     last_change: u64,
+    changed_by_hand: bool,
     last_unregulated_conflict: u64,
 }
 
@@ -88,6 +93,9 @@ impl Synthesiser {
             strategy: (kind.create)(),
             random,
             stable_ticks: 0,
+            max_ticks: 0,
+            remarks: Vec::new(),
+            changed_by_hand: true,
             published: Vec::new(),
             tick: 0,
             last_change: 0,
@@ -101,11 +109,12 @@ impl Synthesiser {
     pub fn configure(&mut self, settings: &Settings) -> Result<(), SettingError> {
         let pinned = read_norms(&self.network, "pinned", settings)?;
         let off = read_norms(&self.network, "off", settings)?;
-        self.stable_ticks = Control::read(settings).stable_ticks;
+        let control = Control::read(settings);
+        (self.stable_ticks, self.max_ticks) = (control.stable_ticks, control.max_ticks);
         self.network.scoring = Scoring::read(settings);
         self.network.hold(&pinned, &off);
         self.strategy.configure(settings);
-        self.publish();
+        self.publish(true);
         Ok(())
     }
 
@@ -113,14 +122,13 @@ impl Synthesiser {
     pub fn update(&mut self, domain: &dyn Domain) {
         self.tick += 1;
         let transition = domain.observe();
-        for conflict in transition
-            .conflicts
-            .iter()
-            .filter(|conflict| !conflict.is_regulated())
-        {
+        for conflict in &transition.conflicts {
             self.cases.retain(conflict, self.tick);
-            self.last_unregulated_conflict = self.tick;
+            if !conflict.is_regulated() {
+                self.last_unregulated_conflict = self.tick;
+            }
         }
+        self.remarks.clear();
         self.network.evaluate(&transition.acts);
         let quiet_ticks = self.quiet_ticks();
         self.strategy.update(&mut Step {
@@ -128,14 +136,16 @@ impl Synthesiser {
             network: &mut self.network,
             cases: &mut self.cases,
             random: &mut self.random,
+            remarks: &mut self.remarks,
+            tick: self.tick,
             quiet_ticks,
         });
         if !self.network.changes().is_empty() {
-            self.publish();
+            self.publish(false);
         }
     }
 
-    fn publish(&mut self) {
+    fn publish(&mut self, by_hand: bool) {
         let in_force: Vec<NormId> = self.network.in_force().map(|node| node.id).collect();
         if in_force != self.published {
             self.published = in_force;
@@ -144,6 +154,7 @@ impl Synthesiser {
                 .grammar()
                 .extension(self.network.in_force().map(|node| &node.norm));
             self.last_change = self.tick;
+            self.changed_by_hand = by_hand;
         }
     }
 
@@ -162,7 +173,7 @@ impl Synthesiser {
         &self.network
     }
 
-    /// The unregulated conflicts seen so far.
+    /// The conflicts seen so far.
     pub fn cases(&self) -> &CaseBase {
         &self.cases
     }
@@ -177,6 +188,16 @@ impl Synthesiser {
         self.last_change
     }
 
+    /// Whether the norms in force are as the user last gave or edited them.
+    pub fn changed_by_hand(&self) -> bool {
+        self.changed_by_hand
+    }
+
+    /// What the strategy had to say in this tick.
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
+    }
+
     /// For how many ticks nothing has changed and no unregulated conflict has arisen.
     pub fn quiet_ticks(&self) -> u64 {
         self.tick - self.last_change.max(self.last_unregulated_conflict)
@@ -187,9 +208,14 @@ impl Synthesiser {
         self.stable_ticks
     }
 
-    /// The convergence test of section 5.1.
+    /// The convergence test of section 5.1, which the strategy may veto.
     pub fn converged(&self) -> bool {
-        self.quiet_ticks() >= self.stable_ticks
+        self.quiet_ticks() >= self.stable_ticks && self.strategy.is_content()
+    }
+
+    /// Whether it has converged or run out of time.
+    pub fn finished(&self) -> bool {
+        self.converged() || self.tick >= self.max_ticks
     }
 }
 

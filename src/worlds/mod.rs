@@ -3,3 +3,4 @@
 pub mod highway;
 pub mod junction;
 pub mod market;
+pub mod regulation;

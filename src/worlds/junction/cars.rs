@@ -1,16 +1,16 @@
-//! Cars, and the systems by which they arrive, perceive, decide and move.
+//! Cars, and the systems by which they perceive, decide and move.
 
 use bevy_ecs::prelude::*;
+use rand::RngExt;
+use rand::distr::Bernoulli;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt, SeedableRng};
 
-use super::Traffic;
+use super::fleet::Kind;
 use super::geometry::Heading;
 use super::map::Cell;
-use super::regulation::Regulator;
-use super::results::Tally;
-use super::road::{Lane, Occupancy, Occupant, Road, Signpost, Turning};
+use super::road::{Lane, Occupancy, Occupant, Signpost, Turning};
 use super::vocabulary::Vocabulary;
+use super::{Regulator, Traffic};
 use crate::sim::Stream;
 use crate::synthesis::{Conduct, Context};
 
@@ -51,18 +51,65 @@ pub struct Driver {
     pub conduct: Conduct,
     /// For how many ticks on end it has stood.
     pub waited: u32,
+    /// What it drives.
+    pub kind: Kind,
+    /// Who tells it to stop.
+    pub authority: Authority,
+    /// Whether it is held up beyond a junction, whatever it is told.
+    pub stalled: bool,
+    /// The context in which it last went.
+    pub(super) last_move: Context,
+    scripted_stalls: u8,
     compliance: Stream,
 }
 
-/// Draws the cars that try to enter. It draws alike whether or not they find room, so runs with
-/// one seed meet the same arrivals under any norms.
-#[derive(Resource, Clone)]
-pub(super) struct Arrivals {
-    pub stream: Stream,
-    pub offered: u64,
+/// Who tells a driver to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authority {
+    /// The norms in force.
+    Norms,
+    /// Traffic lights, and the queues behind them.
+    Lights,
+    /// Nobody: it never stops.
+    Nobody,
 }
 
-type Lanes<'w, 's> = Query<'w, 's, (&'static Lane, Option<&'static Signpost>)>;
+impl Driver {
+    pub(super) fn new(kind: Kind, authority: Authority, stalls: u8, compliance: Stream) -> Self {
+        Self {
+            context: Context::default(),
+            conduct: Conduct::Free,
+            waited: 0,
+            kind,
+            authority,
+            stalled: false,
+            last_move: Context::default(),
+            scripted_stalls: stalls,
+            compliance,
+        }
+    }
+
+    /// Whether norms decide what it does next.
+    pub fn heeds_norms(&self) -> bool {
+        self.authority == Authority::Norms && !self.stalled
+    }
+
+    /// One draw, however many reasons there are to stop.
+    pub(super) fn tell_to_stop(&mut self, infringes: Bernoulli) {
+        self.conduct = match self.compliance.sample(infringes) {
+            true => Conduct::Infringed,
+            false => Conduct::Fulfilled,
+        };
+    }
+}
+
+impl Traffic {
+    pub(super) fn infringes(&self) -> Bernoulli {
+        Bernoulli::new(self.infringement).expect("a chance lies from 0 to 1")
+    }
+}
+
+pub(super) type Lanes<'w, 's> = Query<'w, 's, (&'static Lane, Option<&'static Signpost>)>;
 
 /// Moves all cars at once, so entering a cell that is being left is safe.
 pub(super) fn move_cars(
@@ -80,78 +127,39 @@ pub(super) fn move_cars(
             };
             position.lane = route.enter(next, &lanes);
         }
-        occupancy.occupy(&position.lane);
+        occupancy.occupy(&position.lane, driver.kind);
     }
 }
 
 impl Route {
+    /// The route of a car that enters at `signpost`, and takes the given way or any.
+    pub(super) fn new(signpost: Option<&Signpost>, way: Option<usize>, choices: Stream) -> Self {
+        let turning = None;
+        let mut route = Self { turning, choices };
+        match (signpost, way) {
+            (Some(Signpost(ways)), Some(way)) => route.turning = ways[way],
+            _ => route.choose(signpost),
+        }
+        route
+    }
+
+    fn choose(&mut self, signpost: Option<&Signpost>) {
+        if let Some(Signpost(ways)) = signpost {
+            let way = ways.choose(&mut self.choices);
+            self.turning = *way.expect("a signpost shows some way");
+        }
+    }
+
     /// The lane a car is on once it has entered `entity`. A turn is taken on arrival, before
     /// anyone looks.
     fn enter(&mut self, entity: Entity, lanes: &Lanes) -> Lane {
         let lookup = |entity| lanes.get(entity).expect("lanes lead to lanes");
         let (lane, signpost) = lookup(entity);
-        if let Some(Signpost(ways)) = signpost {
-            self.turning = *ways
-                .choose(&mut self.choices)
-                .expect("a signpost shows some way");
-        }
+        self.choose(signpost);
         match self.turning.take_if(|turning| turning.at == lane.cell) {
             Some(turning) => *lookup(turning.onto).0,
             None => *lane,
         }
-    }
-}
-
-/// Each new car tries a random entry, then the next ones clockwise, and gives up if all are taken.
-pub(super) fn admit_cars(
-    mut commands: Commands,
-    mut arrivals: ResMut<Arrivals>,
-    mut occupancy: ResMut<Occupancy>,
-    mut tally: ResMut<Tally>,
-    (road, traffic): (Res<Road>, Res<Traffic>),
-    lanes: Lanes,
-) {
-    let Arrivals { stream, offered } = &mut *arrivals;
-    let expected = traffic.demand * road.entries.len() as f64;
-    let count = expected as u32 + u32::from(stream.random_bool(expected.fract()));
-    for _ in 0..count {
-        *offered += 1;
-        let (before, after) = road
-            .entries
-            .split_at(stream.random_range(..road.entries.len()));
-        let (route_seed, driver_seed) = (stream.next_u64(), stream.next_u64());
-        let is_free = |&entry: &Entity| {
-            lanes
-                .get(entry)
-                .is_ok_and(|(lane, _)| occupancy.at(lane.cell) == Occupant::Nobody)
-        };
-        let Some(entry) = after.iter().chain(before).copied().find(is_free) else {
-            continue;
-        };
-
-        let mut route = Route {
-            turning: None,
-            choices: Stream::seed_from_u64(route_seed),
-        };
-        let lane = route.enter(entry, &lanes);
-        let compliance = Stream::seed_from_u64(driver_seed);
-        let driver = Driver {
-            context: Context::default(),
-            conduct: Conduct::Free,
-            waited: 0,
-            compliance,
-        };
-        occupancy.occupy(&lane);
-        tally.cars_in += 1;
-        commands.spawn((
-            Car(*offered),
-            Position {
-                lane,
-                entered: lane.heading,
-            },
-            route,
-            driver,
-        ));
     }
 }
 
@@ -162,34 +170,45 @@ pub(super) fn perceive(
     vocabulary: Res<Vocabulary>,
 ) {
     for (Position { lane, .. }, mut driver) in &mut cars {
-        driver.context = vocabulary.context(lane.ahead.map(|cell| match occupancy.at(cell) {
-            Occupant::Car(heading) => Some(heading.seen_from(lane.heading)),
-            Occupant::Nobody | Occupant::Wreck => None,
-        }));
+        let driver = &mut *driver;
+        (driver.waited, driver.last_move) = match driver.conduct.acted() {
+            true => (0, driver.context),
+            false => (driver.waited.saturating_add(1), driver.last_move),
+        };
+        driver.context =
+            vocabulary.context_among(lane.ahead.map(|cell| match occupancy.at(cell) {
+                Occupant::Car(heading, kind) => Some((heading.seen_from(lane.heading), kind)),
+                Occupant::Nobody | Occupant::Wreck => None,
+            }));
     }
 }
 
-/// One draw for each driver to whom any norm applies. Cars stop for no other reason.
+/// Drivers go unless a norm applies. They have no caution of their own.
 pub(super) fn decide(
     mut drivers: Query<&mut Driver>,
     regulator: Res<Regulator>,
     traffic: Res<Traffic>,
 ) {
-    let infringes =
-        rand::distr::Bernoulli::new(traffic.infringement).expect("a chance lies from 0 to 1");
+    let infringes = traffic.infringes();
     for mut driver in &mut drivers {
         let driver = &mut *driver;
-        driver.waited = if driver.conduct.acted() {
-            0
-        } else {
-            driver.waited.saturating_add(1)
-        };
-        driver.conduct = if !regulator.prohibits(driver.context) {
-            Conduct::Free
-        } else if driver.compliance.sample(infringes) {
-            Conduct::Infringed
-        } else {
-            Conduct::Fulfilled
-        };
+        driver.conduct = Conduct::Free;
+        if driver.authority == Authority::Norms && regulator.prohibits(driver.context) {
+            driver.tell_to_stop(infringes);
+        }
+    }
+}
+
+/// Holds up cars that have just left a junction, as a queue further on would.
+pub(super) fn stall_cars(mut cars: Query<(&Position, &mut Driver)>, traffic: Res<Traffic>) {
+    for (position, mut driver) in &mut cars {
+        let driver = &mut *driver;
+        driver.stalled = position.lane.is_exit
+            && driver.authority != Authority::Nobody
+            && (driver.scripted_stalls > 0 || driver.compliance.random_bool(traffic.stalls));
+        if driver.stalled {
+            driver.scripted_stalls = driver.scripted_stalls.saturating_sub(1);
+            driver.conduct = Conduct::Fulfilled;
+        }
     }
 }

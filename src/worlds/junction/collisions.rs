@@ -2,9 +2,10 @@
 
 use bevy_ecs::prelude::*;
 
-use super::cars::{Car, Driver, Position};
-use super::results::Tally;
+use super::cars::{Authority, Car, Driver, Position};
+use super::fleet::Kind;
 use super::road::{Occupancy, Occupant};
+use super::tally::Tallies;
 use crate::synthesis::{Conduct, Context};
 
 /// A car that crashed in this tick.
@@ -18,6 +19,12 @@ pub struct Wreck {
     pub context: Context,
     /// What its driver did.
     pub conduct: Conduct,
+    /// What it drove.
+    pub kind: Kind,
+    /// Who told it to stop.
+    pub authority: Authority,
+    /// Whether it had stalled.
+    pub stalled: bool,
 }
 
 /// The cars that crashed in this tick, by cell and number.
@@ -38,12 +45,12 @@ pub(super) fn clear_away_cars(
     cars: Query<(Entity, &Car, &Position, &Driver)>,
     occupancy: Res<Occupancy>,
     mut wrecks: ResMut<Wrecks>,
-    mut tally: ResMut<Tally>,
+    mut tallies: Tallies,
 ) {
     wrecks.0.clear();
     for (entity, &car, &position, driver) in &cars {
         if position.has_left() {
-            tally.cars_out += 1;
+            tallies.on(&position.lane).cars_out += 1;
             commands.entity(entity).despawn();
         } else if occupancy.at(position.lane.cell) == Occupant::Wreck {
             wrecks.0.push(Wreck {
@@ -51,12 +58,15 @@ pub(super) fn clear_away_cars(
                 position,
                 context: driver.context,
                 conduct: driver.conduct,
+                kind: driver.kind,
+                authority: driver.authority,
+                stalled: driver.stalled,
             });
+            tallies.on(&position.lane).cars_crashed += 1;
             commands.entity(entity).despawn();
         }
     }
     wrecks
         .0
         .sort_unstable_by_key(|wreck| (wreck.position.lane.cell, wreck.car));
-    tally.cars_crashed += wrecks.0.len() as u64;
 }

@@ -5,6 +5,9 @@ use super::geometry::{Heading, Point};
 /// The most cells that a map may have on a side.
 const MAX_SIDE: usize = 2000;
 
+/// The cells between a map and its twin.
+const TWIN_GAP: i32 = 2;
+
 /// Something wrong with a drawn map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -27,6 +30,8 @@ pub struct Drawing {
     size: Point,
     /// Row by row, from the south.
     tiles: Vec<Tile>,
+    /// The column at which a copy of the western half begins.
+    twin: Option<i32>,
 }
 
 impl Drawing {
@@ -43,11 +48,7 @@ impl Drawing {
                 "nothing is drawn; `giveway scenes junction` prints a scene with a map".to_owned(),
             ));
         }
-        if width.max(rows.len()) > MAX_SIDE {
-            return Err(MapError(format!(
-                "a map may have at most {MAX_SIDE} cells on a side"
-            )));
-        }
+        let size = checked_size(width, rows.len())?;
         let mut tiles = Vec::with_capacity(width * rows.len());
         for (row, line) in rows.iter().enumerate().rev() {
             let (row, length) = (row + 1, line.chars().count());
@@ -72,13 +73,41 @@ impl Drawing {
                 });
             }
         }
-        Ok(Self {
+        let twin = None;
+        Ok(Self { size, tiles, twin })
+    }
+
+    /// A grid of copies, joined where lanes meet at their edges.
+    pub fn repeated(&self, columns: usize, rows: usize) -> Result<Self, MapError> {
+        let width = self.size.x as usize;
+        let size = checked_size(width * columns, self.size.y as usize * rows)?;
+        let band = self.tiles.chunks(width).flat_map(|row| row.repeat(columns));
+        let (tiles, twin) = (band.collect::<Vec<_>>().repeat(rows), None);
+        Ok(Self { size, tiles, twin })
+    }
+
+    /// The drawing and, to its east, a copy that no road leads to.
+    pub fn twinned(&self) -> Self {
+        let rows = self.tiles.chunks(self.size.x as usize);
+        let gap = [Tile::Grass; TWIN_GAP as usize];
+        Self {
             size: Point {
-                x: width as i32,
-                y: rows.len() as i32,
+                x: 2 * self.size.x + TWIN_GAP,
+                ..self.size
             },
-            tiles,
-        })
+            tiles: rows.flat_map(|row| [row, &gap, row].concat()).collect(),
+            twin: Some(self.size.x + TWIN_GAP),
+        }
+    }
+
+    /// The column at which the [twin](Self::twinned) begins, if there is one.
+    pub fn twin(&self) -> Option<i32> {
+        self.twin
+    }
+
+    /// Whether `point` lies in the twin.
+    pub fn in_twin(&self, point: Point) -> bool {
+        self.twin.is_some_and(|first| point.x >= first)
     }
 
     /// Its width and height in cells.
@@ -89,7 +118,9 @@ impl Drawing {
     /// The tile at `point`; `None` off the grid.
     pub fn tile(&self, point: Point) -> Option<Tile> {
         let inside = (0..self.size.x).contains(&point.x) && (0..self.size.y).contains(&point.y);
-        inside.then(|| self.tiles[(point.y * self.size.x + point.x) as usize])
+        let in_gap = |first| (first - TWIN_GAP..first).contains(&point.x);
+        (inside && !self.twin.is_some_and(in_gap))
+            .then(|| self.tiles[(point.y * self.size.x + point.x) as usize])
     }
 
     /// Every cell of road.
@@ -118,4 +149,16 @@ impl Drawing {
             point.x + 1
         ))
     }
+}
+
+fn checked_size(width: usize, height: usize) -> Result<Point, MapError> {
+    if width.max(height) > MAX_SIDE {
+        return Err(MapError(format!(
+            "it comes to {width} by {height} cells, and a map may have at most {MAX_SIDE} on a side"
+        )));
+    }
+    Ok(Point {
+        x: width as i32,
+        y: height as i32,
+    })
 }

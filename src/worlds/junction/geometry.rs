@@ -31,6 +31,11 @@ impl Heading {
         Self::ALL[(self as usize + 4 - observer as usize) % 4]
     }
 
+    /// This heading with east and west swapped.
+    pub fn mirrored(self) -> Self {
+        Self::ALL[(4 - self as usize) % 4]
+    }
+
     /// One cell in this direction.
     pub fn step(self) -> Point {
         let (x, y) = [(0, 1), (1, 0), (0, -1), (-1, 0)][self as usize];

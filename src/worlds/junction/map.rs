@@ -52,14 +52,13 @@ pub struct Map {
     pub cells: Vec<Point>,
     /// Every lane, cell by cell.
     pub stretches: Vec<Stretch>,
-    /// Where cars enter, clockwise round the edge.
+    /// Where cars enter, clockwise round the edge from the south; then those of any twin.
     pub entries: Vec<StretchId>,
 }
 
 impl Map {
-    /// Reads a drawn map.
-    pub fn parse(text: &str) -> Result<Self, MapError> {
-        let drawing = Drawing::parse(text)?;
+    /// The network that `drawing` shows.
+    pub fn new(drawing: Drawing) -> Result<Self, MapError> {
         let cells: Vec<Point> = drawing.road().map(|(point, _)| point).collect();
         let mut map = Self {
             drawing,
@@ -129,9 +128,8 @@ impl Map {
 
     fn find_entries(&mut self) -> Result<(), MapError> {
         let is_entry = |stretch: &Stretch| {
-            self.drawing
-                .tile(stretch.point + -stretch.heading.step())
-                .is_none()
+            let behind = self.drawing.tile(stretch.point + -stretch.heading.step());
+            behind.is_none() && !self.in_junction(stretch)
         };
         self.entries = (0..self.stretches.len())
             .filter(|&id| is_entry(&self.stretches[id]))
@@ -140,7 +138,8 @@ impl Map {
             let Stretch { point, heading, .. } = self.stretches[id];
             // Going clockwise along an edge is going to the left of a car that enters there.
             let along = heading.left().step();
-            (heading, point.x * along.x + point.y * along.y)
+            let place = point.x * along.x + point.y * along.y;
+            (self.drawing.in_twin(point), heading, place)
         });
         if self.entries.is_empty() {
             return Err(MapError(
@@ -152,17 +151,7 @@ impl Map {
 
     /// Drivers choose their way where each road begins, so that they can indicate in time.
     fn offer_turns(&mut self, index: &Index) -> Result<(), MapError> {
-        let leaves_junction = |stretch: &Stretch| {
-            stretch.next.filter(|&next| {
-                self.in_junction(stretch) && !self.in_junction(&self.stretches[next])
-            })
-        };
-        let beginnings: Vec<StretchId> = self
-            .stretches
-            .iter()
-            .filter_map(leaves_junction)
-            .chain(self.entries.iter().copied())
-            .collect();
+        let beginnings: Vec<StretchId> = self.exits().chain(self.entries.iter().copied()).collect();
         for id in beginnings {
             self.stretches[id].choices = self.ways_through_next_junction(id, index)?;
         }
@@ -175,11 +164,7 @@ impl Map {
         start: StretchId,
         index: &Index,
     ) -> Result<Vec<Option<Turn>>, MapError> {
-        let mut road = self.lane_from(start).take(self.stretches.len());
-        let Some(approach) = road.find(|it| {
-            it.next
-                .is_some_and(|next| self.in_junction(&self.stretches[next]))
-        }) else {
+        let Some(approach) = self.approach_from(start) else {
             return Ok(Vec::new());
         };
         let heading = approach.heading;
@@ -224,6 +209,26 @@ impl Map {
         std::iter::successors(Some(&self.stretches[start]), |stretch| {
             Some(&self.stretches[stretch.next?])
         })
+    }
+
+    /// The first stretch after a junction, for each way out of one.
+    pub fn exits(&self) -> impl Iterator<Item = StretchId> {
+        let inside = self.stretches.iter().filter(|it| self.in_junction(it));
+        inside
+            .filter_map(|stretch| stretch.next)
+            .filter(|&next| !self.in_junction(&self.stretches[next]))
+    }
+
+    /// Whether a stretch is the last before a junction.
+    pub fn is_approach(&self, stretch: &Stretch) -> bool {
+        let next = stretch.next.map(|next| &self.stretches[next]);
+        !self.in_junction(stretch) && next.is_some_and(|next| self.in_junction(next))
+    }
+
+    /// Where the lane from `start` first comes to a junction, if it ever does.
+    pub fn approach_from(&self, start: StretchId) -> Option<&Stretch> {
+        let mut lane = self.lane_from(start).take(self.stretches.len());
+        lane.find(|stretch| self.is_approach(stretch))
     }
 
     /// Whether a stretch is a crossing, or the one cell between two.

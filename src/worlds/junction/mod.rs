@@ -1,39 +1,58 @@
 //! The junction: cars cross a grid of lanes, collide, and are given norms.
 
+mod arrivals;
 mod cars;
 mod collisions;
 mod drawing;
+mod fleet;
 mod geometry;
+mod jam;
+mod lights;
 mod map;
-mod regulation;
+mod monitor;
 mod results;
 mod road;
+mod script;
+mod tally;
+mod verdict;
 mod vocabulary;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-pub use cars::{Car, Driver, Position, Route};
+pub use cars::{Authority, Car, Driver, Position, Route};
 pub use collisions::{Wreck, Wrecks};
 pub use drawing::{Drawing, MapError, Tile};
+pub use fleet::{Fleet, Kind, Vehicle};
 pub use geometry::{Heading, Point};
+pub use jam::{Jam, Knot};
+pub use lights::Lights;
 pub use map::{Cell, Map, Stretch, StretchId, Turn};
-pub use regulation::Regulator;
-pub use results::Tally;
 pub use road::{Lane, Road, Signpost, Turning};
+pub use tally::{Tally, TallyUnderLights};
+pub use verdict::{Assessment, Counterexample, Examiner, Failure, Verdict};
 pub use vocabulary::{Sight, Vocabulary};
 
+pub use super::regulation::Regulator;
 use crate::Catalog;
 use crate::param::{Param, Parameters, SettingError, Settings};
-use crate::sim::{Builder, Metric, Model, Report, StateHasher};
+use crate::sim::{Activity, Builder, Metric, Model, Report, Seed, StateHasher};
 use crate::synthesis::{StrategyKind, Synthesiser};
 
 /// Adds the world and its scenes.
 pub fn register(catalog: &mut Catalog) {
     catalog
         .add_world(Junction::default())
-        .add_scene("junction", include_str!("../../../scenes/junction.ron"));
+        .add_scene("junction", include_str!("../../../scenes/junction.ron"))
+        .add_scene("t-junction", include_str!("../../../scenes/t-junction.ron"))
+        .add_scene("left-hand", include_str!("../../../scenes/left-hand.ron"))
+        .add_scene("one-way", include_str!("../../../scenes/one-way.ron"))
+        .add_scene("city", include_str!("../../../scenes/city.ron"))
+        .add_scene("rush-hour", include_str!("../../../scenes/rush-hour.ron"))
+        .add_scene("emergency", include_str!("../../../scenes/emergency.ron"))
+        .add_scene("lights", include_str!("../../../scenes/lights.ron"));
 }
 
 crate::parameters! {
@@ -44,23 +63,47 @@ crate::parameters! {
         infringement: f64 = 0.3, Param::number(0.0, 1.0).live();
         /// Cars that try to enter, per entry and tick. The paper has three a tick at four entries.
         demand: f64 = 0.75, Param::number(0.0, 1.0).live();
-        /// A run that has not converged ends here.
-        max_ticks: u64 = 50_000, Param::whole(1, 1_000_000_000).unit("ticks").labelled("give up after").live().advanced();
-        /// The roads, a row to a line: `^ > v <` are lanes, `+` is where two cross, `.` is grass.
-        map: String = String::new(), Param::text().advanced();
+        /// The chance, each tick, that a car just beyond a junction is held up there.
+        stalls: f64 = 0.0, Param::number(0.0, 0.9).advanced();
+        /// Judge whether the norms are safe if everyone obeys: by proof at a four-way junction, by
+        /// rehearsal elsewhere. It never changes the run.
+        verdict: bool = true, Param::flag().live().advanced();
+        /// Draw the traffic that a rehearsal with this seed met, to replay what it found.
+        replay_rehearsal: bool = false, Param::flag().advanced();
     }
 }
 
-/// The junction as a kind of world.
+crate::parameters! {
+    /// The roads, and who comes down them.
+    pub struct Layout in "Roads" {
+        /// The roads, a row to a line: `^ > v <` are lanes, `+` is where two cross, `.` is grass.
+        map: String = String::new(), Param::text().advanced();
+        /// How often the map is repeated from west to east.
+        columns: usize = 1, Param::whole(1, 100).advanced();
+        /// How often the map is repeated from south to north.
+        rows: usize = 1, Param::whole(1, 100).advanced();
+        /// Each entry's share of the demand, clockwise from the south, such as `[3, 1, 3, 1]`. With
+        /// none, entries are alike, and a car that finds its own taken tries the next.
+        entry_shares: String = "[]".to_owned(), Param::data().advanced();
+        /// The kinds of vehicle, each as `(name: "police", class: "emergency", share: 5, stops: false)`.
+        vehicles: String = r#"[(name: "car")]"#.to_owned(), Param::data().advanced();
+        /// Cars that come besides the demand, each as `(tick: 1, entry: 2, turn: left, stall: 0)`.
+        script: String = "[]".to_owned(), Param::data().advanced();
+    }
+}
+
+/// The junction as a kind of world. Its clones share their verdicts.
 #[derive(Clone)]
 pub struct Junction {
     strategies: Vec<StrategyKind>,
+    memory: Arc<verdict::Memory>,
 }
 
 impl Default for Junction {
     fn default() -> Self {
         Self {
             strategies: StrategyKind::BUILT_IN.to_vec(),
+            memory: Arc::default(),
         }
     }
 }
@@ -82,35 +125,57 @@ impl Model for Junction {
         [
             Traffic::declare(),
             Synthesiser::parameters(&self.strategies),
+            lights::Cycle::declare(),
+            Layout::declare(),
         ]
         .concat()
     }
 
     fn build(&self, settings: &Settings, builder: &mut Builder) -> Result<(), SettingError> {
-        let seed = builder.seed();
-        let map = Map::parse(&Traffic::read(settings).map)
-            .map_err(|error| SettingError::unreadable("map", error))?;
-        let vocabulary = Vocabulary::of(&map);
-        let synthesiser = Synthesiser::new(
+        let (traffic, layout) = (Traffic::read(settings), Layout::read(settings));
+        let has_lights = lights::Cycle::read(settings).lights == lights::Placing::Beside;
+        let seed = match traffic.replay_rehearsal {
+            true => Seed::rehearsal(builder.seed().number()),
+            false => builder.seed(),
+        };
+        let on_map = |error| SettingError::unreadable("map", error);
+        let drawing = Drawing::parse(&layout.map)
+            .and_then(|drawing| drawing.repeated(layout.columns, layout.rows))
+            .map_err(on_map)?;
+        let mut map = Map::new(drawing).map_err(on_map)?;
+        let fleet = Fleet::parse(&layout.vehicles)?;
+        let vocabulary = Vocabulary::of(&map, &fleet);
+        let arrivals = arrivals::Arrivals::new(&layout, &map, seed.stream("arrivals"))?;
+        let activity = builder.world.resource::<Activity>().clone();
+        let examiner = Examiner::new(
+            settings,
+            (&map, &fleet, &vocabulary),
+            self.memory.clone(),
+            activity,
+        );
+        let may_stall = traffic.stalls > 0.0 || arrivals.is_scripted();
+        if has_lights {
+            map = Map::new(map.drawing.twinned()).map_err(on_map)?;
+        }
+
+        Regulator::install(
+            builder,
             vocabulary.grammar().clone(),
             &self.strategies,
             settings,
-            seed.stream("strategy"),
         )?;
-
         road::lay_road(map, &mut builder.world);
         builder.world.insert_resource(vocabulary);
-        builder.world.init_resource::<regulation::Observation>();
+        builder.world.insert_resource(fleet);
+        builder.world.insert_resource(examiner);
         builder
             .parameters::<Traffic>(settings)
             .population::<(&Car, &Position, &Route, &Driver)>()
-            .state(cars::Arrivals {
-                stream: seed.stream("arrivals"),
-                offered: 0,
-            })
-            .state(Regulator(synthesiser))
+            .state(arrivals)
             .state(Wrecks::default())
+            .state(Jam::default())
             .state(Tally::default())
+            .state(TallyUnderLights::default())
             .systems(
                 (
                     // Cars are spawned and despawned together after these, so the monitor
@@ -118,26 +183,44 @@ impl Model for Junction {
                     (
                         cars::move_cars,
                         collisions::clear_away_cars,
-                        regulation::monitor_norms,
-                        cars::admit_cars,
+                        monitor::monitor_norms,
+                        arrivals::admit_cars,
                     )
                         .chain_ignore_deferred(),
                     cars::perceive,
                     cars::decide,
-                    regulation::synthesise_norms,
-                    regulation::announce,
+                    monitor::synthesise_norms,
+                    monitor::announce,
+                    jam::watch_for_jams,
                 )
                     .chain(),
             );
+        // Added only where needed, since even an idle system costs a few per cent of a tick.
+        if may_stall {
+            let stall_cars = cars::stall_cars.after(cars::decide);
+            builder.systems(stall_cars.before(monitor::synthesise_norms));
+        }
+        if has_lights {
+            let systems = (lights::switch_lights, lights::obey_lights).chain();
+            let systems = systems.after(monitor::synthesise_norms);
+            builder
+                .parameters::<lights::Cycle>(settings)
+                .state(Lights::default())
+                .systems(systems.before(monitor::announce));
+        }
         Ok(())
     }
 
-    fn edit(&self, _key: &str, settings: &Settings, world: &mut World) -> Result<(), SettingError> {
-        world.resource_mut::<Regulator>().0.configure(settings)
+    fn edit(&self, key: &str, settings: &Settings, world: &mut World) -> Result<(), SettingError> {
+        match key {
+            // A strategy looks again after any edit that it hears of, which would change the run.
+            "verdict" => Ok(()),
+            _ => world.resource_mut::<Regulator>().configure(settings),
+        }
     }
 
     fn metrics(&self) -> &'static [Metric] {
-        results::METRICS
+        tally::METRICS
     }
 
     fn hash(&self, world: &World, hasher: &mut StateHasher) {
@@ -149,6 +232,11 @@ impl Model for Junction {
     }
 
     fn save(&self, world: &World, folder: &Path) -> anyhow::Result<()> {
-        results::save_norms(world, folder)
+        results::explained_norms(world).save(folder)
     }
+}
+
+/// Reads the value of a [`Param::data`] parameter.
+fn read_list<T: serde::de::DeserializeOwned>(key: &str, ron: &str) -> Result<Vec<T>, SettingError> {
+    ron::from_str(ron).map_err(|error| SettingError::unreadable(key, error.code))
 }

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use rustc_hash::FxHashSet;
 
+use super::fleet::Kind;
 use super::geometry::Heading;
-use super::map::{Cell, Map};
+use super::map::{Cell, Map, StretchId};
 
 /// The map that the lanes were laid from.
 #[derive(Resource, Clone)]
 pub struct Road {
     /// The network as plain data.
     pub map: Arc<Map>,
-    /// The lane entities at which cars enter, clockwise.
-    pub(super) entries: Vec<Entity>,
+    /// The lane entities at which cars enter, clockwise: those under norms, then any under lights.
+    pub(super) entries: Vec<Vec<Entity>>,
 }
 
 /// One cell of one lane.
@@ -27,6 +29,12 @@ pub struct Lane {
     pub ahead: [Cell; 3],
     /// The lane entity that follows; `None` where cars leave the map.
     pub next: Option<Entity>,
+    /// Whether it leads straight into a junction.
+    pub is_approach: bool,
+    /// Whether it comes straight out of one.
+    pub is_exit: bool,
+    /// Whether it lies in the twin of the map, where lights take the place of norms.
+    pub has_lights: bool,
 }
 
 /// On a lane entity where a road begins: the ways through the next junction. `None` is straight on.
@@ -49,7 +57,8 @@ pub(super) fn lay_road(map: Map, world: &mut World) {
         .iter()
         .map(|_| world.spawn_empty().id())
         .collect();
-    for (stretch, &entity) in map.stretches.iter().zip(&lanes) {
+    let exits: FxHashSet<StretchId> = map.exits().collect();
+    for (id, (stretch, &entity)) in map.stretches.iter().zip(&lanes).enumerate() {
         let mut lane = world.entity_mut(entity);
         let next = stretch.next.map(|id| lanes[id]);
         lane.insert(Lane {
@@ -57,6 +66,9 @@ pub(super) fn lay_road(map: Map, world: &mut World) {
             heading: stretch.heading,
             ahead: stretch.ahead,
             next,
+            is_approach: map.is_approach(stretch),
+            is_exit: exits.contains(&id),
+            has_lights: map.drawing.in_twin(stretch.point),
         });
         if !stretch.choices.is_empty() {
             let ways = stretch.choices.iter().map(|way| {
@@ -69,7 +81,11 @@ pub(super) fn lay_road(map: Map, world: &mut World) {
         }
     }
     world.insert_resource(Occupancy(vec![Occupant::Nobody; map.cells.len() + 1]));
-    let entries = map.entries.iter().map(|&id| lanes[id]).collect();
+    let in_twin = |&id: &StretchId| map.drawing.in_twin(map.stretches[id].point);
+    let halves = map.entries.chunk_by(|a, b| in_twin(a) == in_twin(b));
+    let entries = halves
+        .map(|half| half.iter().map(|&id| lanes[id]).collect())
+        .collect();
     world.insert_resource(Road {
         map: Arc::new(map),
         entries,
@@ -80,7 +96,7 @@ pub(super) fn lay_road(map: Map, world: &mut World) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Occupant {
     Nobody,
-    Car(Heading),
+    Car(Heading, Kind),
     Wreck,
 }
 
@@ -98,10 +114,10 @@ impl Occupancy {
     }
 
     /// A car enters or stays in the cell of `lane`. Two in one cell make a wreck.
-    pub fn occupy(&mut self, lane: &Lane) {
+    pub fn occupy(&mut self, lane: &Lane, kind: Kind) {
         let occupant = &mut self.0[lane.cell.0 as usize];
         *occupant = if *occupant == Occupant::Nobody {
-            Occupant::Car(lane.heading)
+            Occupant::Car(lane.heading, kind)
         } else {
             Occupant::Wreck
         };

@@ -4,49 +4,63 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashMap;
 
+use super::fleet::{Fleet, Kind};
 use super::geometry::Heading;
 use super::map::Map;
 use crate::synthesis::{Context, Grammar, Norm, Taxonomy, Term};
+use crate::worlds::regulation::Wording;
 
 /// What a car sees in one cell: nothing, or a car whose heading is given in the observer's frame.
 pub type Sight = Option<Heading>;
 
 const SLOTS: [&str; 3] = ["left", "front", "right"];
 
+/// How the name of a term ends, by heading in the observer's frame.
+const HEADINGS: [&str; 4] = [
+    "same-heading",
+    "heading-right",
+    "opposite-heading",
+    "heading-left",
+];
+
 /// The grammar of section 5.1, with the contexts that are possible on one map.
+///
+/// With several kinds of vehicle, each heading has the taxonomy of section 2 beneath it:
+/// `vehicle-heading-left`, then `emergency-heading-left`, then `police-heading-left`.
 #[derive(Resource, Clone)]
 pub struct Vocabulary {
     grammar: Arc<Grammar>,
-    /// By [`sight_index`].
-    terms: [Term; 5],
-    /// By the three sights, as digits in base 5.
-    contexts: [Option<Context>; 125],
+    meanings: Arc<FxHashMap<Term, Meaning>>,
+    /// How many different things a cell can hold.
+    base: usize,
+    /// By the [`digit`] of each of the three cells.
+    contexts: Arc<[Option<Context>]>,
+}
+
+/// What a term other than `nil` and `anything` stands for.
+struct Meaning {
+    heading: Heading,
+    noun: String,
+    kinds: Vec<Kind>,
 }
 
 impl Vocabulary {
-    pub(super) fn of(map: &Map) -> Self {
-        let mut taxonomy = Taxonomy::default();
-        let terms = [
-            Taxonomy::NIL,
-            "car-same-heading",
-            "car-heading-right",
-            "car-opposite-heading",
-            "car-heading-left",
-        ]
-        .map(|name| taxonomy.add(name, Term::ANYTHING));
-
+    pub(super) fn of(map: &Map, fleet: &Fleet) -> Self {
+        let (taxonomy, leaves, meanings) = terms(fleet);
         let mut headings_in = vec![Vec::new(); map.cells.len() + 1];
         for stretch in &map.stretches {
             headings_in[stretch.cell.0 as usize].push(stretch.heading);
         }
         let rows = map.stretches.iter().map(|observer| {
             observer.ahead.map(|cell| {
-                let cars = headings_in[cell.0 as usize]
-                    .iter()
-                    .map(|other| Some(other.seen_from(observer.heading)));
-                cars.chain([None])
-                    .map(|sight| terms[sight_index(sight)])
+                let headings = headings_in[cell.0 as usize].iter();
+                let seen = headings.map(|other| other.seen_from(observer.heading));
+                iproduct!(seen, fleet.iter())
+                    .map(|(heading, (kind, _))| Some((heading, kind)))
+                    .chain([None])
+                    .map(|sight| leaves[digit(sight)])
                     .collect_vec()
             })
         });
@@ -57,12 +71,13 @@ impl Vocabulary {
         });
         let grammar = Grammar::new(&SLOTS, "go", taxonomy, possible);
 
-        let contexts = iproduct!(terms, terms, terms)
-            .map(|(left, front, right)| grammar.context([left, front, right]));
+        let contexts = iproduct!(&leaves, &leaves, &leaves)
+            .map(|(&left, &front, &right)| grammar.context([left, front, right]));
         Self {
-            contexts: contexts.collect_array().expect("five terms in three slots"),
+            contexts: contexts.collect(),
             grammar: Arc::new(grammar),
-            terms,
+            meanings: Arc::new(meanings),
+            base: leaves.len(),
         }
     }
 
@@ -71,18 +86,27 @@ impl Vocabulary {
         &self.grammar
     }
 
-    /// The context of a car that sees `row`: left, front, right.
+    /// The context of a car that sees `row` (left, front, right), all of the first kind.
     pub fn context(&self, row: [Sight; 3]) -> Context {
+        self.context_among(row.map(|sight| Some((sight?, Kind::default()))))
+    }
+
+    /// The context of a car that sees `row`.
+    pub fn context_among(&self, row: [Option<(Heading, Kind)>; 3]) -> Context {
         let index = row
             .into_iter()
-            .fold(0, |index, sight| index * 5 + sight_index(sight));
+            .fold(0, |index, sight| index * self.base + digit(sight));
         self.contexts[index].expect("the possible contexts were derived from this map")
     }
 
     /// What a term stands for; `None` if it is `anything`.
     pub fn sight(&self, term: Term) -> Option<Sight> {
-        let index = self.terms.iter().position(|&known| known == term)?;
-        Some(index.checked_sub(1).map(|heading| Heading::ALL[heading]))
+        (term != Term::ANYTHING).then(|| self.meanings.get(&term).map(|it| it.heading))
+    }
+
+    /// The kinds of vehicle that a term names; none for `nil` and `anything`.
+    pub fn kinds(&self, term: Term) -> &[Kind] {
+        self.meanings.get(&term).map_or(&[], |it| &it.kinds)
     }
 
     /// A norm as a plain sentence, such as "Stop for a car crossing from your left".
@@ -105,17 +129,15 @@ impl Vocabulary {
 
     /// The cars that a norm speaks of, and the places it wants empty.
     fn describe(&self, norm: &Norm) -> (String, String) {
-        let (mut cars, mut clear) = (Vec::new(), Vec::new());
-        for (slot, &term) in norm.terms().iter().enumerate() {
+        let (mut cars, mut clear, mut last_noun) = (Vec::new(), Vec::new(), "");
+        for (slot, term) in norm.terms().iter().enumerate() {
             let place = ["on the left", "ahead", "on the right"][slot];
-            let Some(sight) = self.sight(term) else {
+            let Some(Meaning { heading, noun, .. }) = self.meanings.get(term) else {
+                clear.extend((*term != Term::ANYTHING).then(|| place.to_owned()));
                 continue;
             };
-            let Some(heading) = sight else {
-                clear.push(place.to_owned());
-                continue;
-            };
-            let noun = if cars.is_empty() { "a car" } else { "one" };
+            let is_repeated = std::mem::replace(&mut last_noun, noun) == noun;
+            let noun = if is_repeated { "one" } else { noun };
             cars.push(match (slot, heading) {
                 (0, Heading::East) => format!("{noun} crossing from your left"),
                 (0, Heading::West) => format!("{noun} leaving to your left"),
@@ -131,8 +153,53 @@ impl Vocabulary {
     }
 }
 
-fn sight_index(sight: Sight) -> usize {
-    sight.map_or(0, |heading| heading as usize + 1)
+impl Wording for Vocabulary {
+    fn conflict(&self) -> &str {
+        "collision"
+    }
+
+    fn sentence(&self, norm: &Norm) -> String {
+        self.sentence(norm)
+    }
+}
+
+/// The taxonomy, its leaves by [`digit`], and what each term means.
+fn terms(fleet: &Fleet) -> (Taxonomy, Vec<Term>, FxHashMap<Term, Meaning>) {
+    let mut taxonomy = Taxonomy::default();
+    let mut leaves = vec![taxonomy.add(Taxonomy::NIL, Term::ANYTHING)];
+    let mut meanings = FxHashMap::default();
+    for ((kind, vehicle), heading) in iproduct!(fleet.iter(), Heading::ALL) {
+        let above = [(Fleet::ROOT, ""), (&vehicle.class, " vehicle")];
+        let above = above
+            .into_iter()
+            .filter(|(word, _)| !word.is_empty() && fleet.iter().len() > 1);
+        let mut term = Term::ANYTHING;
+        for (word, suffix) in above.chain([(&*vehicle.name, "")]) {
+            let name = format!("{word}-{}", HEADINGS[heading as usize]);
+            term = taxonomy
+                .find(&name)
+                .unwrap_or_else(|| taxonomy.add(&name, term));
+            let article = if word.starts_with(['a', 'e', 'i', 'o', 'u']) {
+                "an"
+            } else {
+                "a"
+            };
+            let meaning = meanings.entry(term).or_insert(Meaning {
+                heading,
+                noun: format!("{article} {}{suffix}", word.replace('-', " ")),
+                kinds: Vec::new(),
+            });
+            meaning.kinds.push(kind);
+        }
+        leaves.push(term);
+    }
+    (taxonomy, leaves, meanings)
+}
+
+fn digit(sight: Option<(Heading, Kind)>) -> usize {
+    sight.map_or(0, |(heading, kind)| {
+        1 + usize::from(kind.0) * Heading::ALL.len() + heading as usize
+    })
 }
 
 fn list(items: &[String]) -> String {

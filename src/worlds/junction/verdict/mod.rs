@@ -1,0 +1,197 @@
+//! Whether norms are safe if everyone obeys them: by proof where there is one, else by rehearsal.
+//!
+//! Asking changes nothing in a simulation, so a run is the same whoever asks and however often.
+
+mod examiner;
+mod proof;
+mod quarter;
+mod rehearsal;
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+pub use examiner::Examiner;
+pub(super) use examiner::{Auditor, Memory};
+
+use super::{Regulator, Traffic};
+use crate::scene::Scene;
+use crate::sim::Clock;
+use crate::synthesis::{Conflict, Norm, Standstill};
+
+/// Norms that have stood for this many ticks are worth a verdict.
+const QUIET_TICKS: u64 = 100;
+
+/// What comes of a normative system if everyone obeys it.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// No arrivals, turns or stalls whatever lead to a collision or a deadlock.
+    Proved {
+        /// How many states the junction can reach.
+        states: u64,
+    },
+    /// Rehearsals met neither.
+    Tested {
+        /// How long they ran in all.
+        ticks: u64,
+    },
+    /// Here is how it goes wrong.
+    Fails(Arc<Counterexample>),
+}
+
+/// A way in which traffic that obeys the norms goes wrong.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    /// What goes wrong.
+    pub failure: Failure,
+    /// The same in words, such as "3 cars can collide within 5 ticks".
+    pub description: String,
+    /// The tick of the [replay](Self::replay) by which it has.
+    pub tick: u64,
+    /// Whether it is a shortest one, found by exhaustive search.
+    pub is_shortest: bool,
+    /// Whether a car is held up beyond a junction in it.
+    pub has_stalls: bool,
+    seed: u64,
+    /// The keys that make this traffic.
+    traffic: Vec<(&'static str, String)>,
+}
+
+/// What can go wrong.
+#[derive(Clone, Debug)]
+pub enum Failure {
+    /// Cars collide.
+    Collision(Conflict),
+    /// Cars at one junction wait for each other for ever.
+    Deadlock(Standstill),
+    /// Queues between junctions block each other.
+    Gridlock,
+}
+
+impl Verdict {
+    /// `proved`, `tested`, `collision` or `deadlock`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Proved { .. } => "proved",
+            Self::Tested { .. } => "tested",
+            Self::Fails(it) if matches!(it.failure, Failure::Collision(_)) => "collision",
+            Self::Fails(_) => "deadlock",
+        }
+    }
+
+    /// Whether nothing was found to go wrong.
+    pub fn is_safe(&self) -> bool {
+        self.counterexample().is_none()
+    }
+
+    /// What was, if anything.
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        match self {
+            Self::Fails(counterexample) => Some(counterexample),
+            _ => None,
+        }
+    }
+
+    /// The verdict in a few words.
+    pub fn headline(&self) -> &'static str {
+        match self {
+            Self::Proved { .. } => "Proved safe if everyone obeys",
+            Self::Tested { .. } => "Tested safe if everyone obeys",
+            Self::Fails(it) => match it.failure {
+                Failure::Collision(_) => "Cars collide even if everyone obeys",
+                Failure::Deadlock(_) => "Deadlock if everyone obeys",
+                Failure::Gridlock => "Gridlock if everyone obeys",
+            },
+        }
+    }
+
+    /// What it rests on, as a clause.
+    pub fn detail(&self) -> String {
+        match self {
+            Self::Proved { states } => {
+                format!("no collision and no deadlock in any of the junction's {states} states")
+            }
+            Self::Tested { ticks } => format!(
+                "no preventable collision and no deadlock in {ticks} ticks of rehearsal, which is no proof"
+            ),
+            Self::Fails(counterexample) => counterexample.description.clone(),
+        }
+    }
+}
+
+impl Counterexample {
+    /// A scene that plays it on the map of `scene`, under `norms`, given as text.
+    pub fn replay(&self, scene: &Scene, norms: &str) -> anyhow::Result<Scene> {
+        let mut replay = Scene::new(scene.model.clone());
+        rehearsal::set_stage(&mut replay.settings, &scene.settings, norms)?;
+        for (key, value) in &self.traffic {
+            replay.settings.set(key, value)?;
+        }
+        // Long enough to see the wreck, or for a knot to be marked.
+        let aftermath = match self.failure {
+            Failure::Collision(_) => 3,
+            Failure::Deadlock(_) | Failure::Gridlock => 2 * u64::from(super::jam::PATIENCE) + 4,
+        };
+        replay.set(&format!("max_ticks={}", self.tick + aftermath))?;
+        replay.seed = self.seed;
+        replay.title = "A counterexample".to_owned();
+        replay.about = format!("Everyone obeys the norms, yet {}.", self.description);
+        Ok(replay)
+    }
+}
+
+/// The verdict on the norms in force, and on the rest without each one.
+#[derive(Clone, Debug)]
+pub struct Assessment {
+    /// Of the whole system.
+    pub verdict: Verdict,
+    others: Vec<(Norm, Verdict)>,
+}
+
+impl Assessment {
+    /// Of a junction's present norms; `None` if the key `verdict` is off.
+    ///
+    /// The first time for a system takes some tenths of a second, so never call it while drawing.
+    pub fn of(world: &World) -> Option<Self> {
+        let (examiner, traffic) = (world.resource::<Examiner>(), world.resource::<Traffic>());
+        let norms = world.resource::<Regulator>().network().system();
+        let without = |norm: &Norm| {
+            let others: Vec<Norm> = norms.iter().filter(|&it| it != norm).cloned().collect();
+            (norm.clone(), examiner.verdict(&others, traffic))
+        };
+        traffic.verdict.then(|| Self {
+            verdict: examiner.verdict(&norms, traffic),
+            others: norms.iter().map(without).collect(),
+        })
+    }
+
+    /// The same, but `None` while the strategy is still changing the norms.
+    pub fn once_quiet(world: &World) -> Option<Self> {
+        let (regulator, clock) = (world.resource::<Regulator>(), world.resource::<Clock>());
+        let is_quiet = clock.tick - regulator.last_change() >= QUIET_TICKS;
+        let is_users = regulator.changed_by_hand() && !regulator.network().nodes().is_empty();
+        (is_quiet || is_users || clock.finished).then(|| Self::of(world))?
+    }
+
+    /// What fails without a norm in force, in one sentence.
+    pub fn without(&self, norm: &Norm) -> Option<String> {
+        let (_, verdict) = self.others.iter().find(|(other, _)| other == norm)?;
+        Some(match (verdict.counterexample(), self.verdict.is_safe()) {
+            (Some(counterexample), true) => format!("Without it, {}", counterexample.description),
+            (Some(counterexample), false) => {
+                format!(
+                    "Without it the others fail too: {}",
+                    counterexample.description
+                )
+            }
+            (None, true) => format!(
+                "Not needed: the others are {} safe without it",
+                verdict.name()
+            ),
+            (None, false) => format!(
+                "At fault: the others are {} safe without it",
+                verdict.name()
+            ),
+        })
+    }
+}
