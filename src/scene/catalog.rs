@@ -8,8 +8,8 @@ use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
 
 use super::Scene;
+use crate::formats;
 use crate::sim::Model;
-use crate::{formats, worlds};
 
 /// Far beyond any real scene, yet quick to refuse.
 const MAX_SCENE_BYTES: u64 = 16 << 20;
@@ -22,15 +22,6 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Giveway's own worlds and scenes.
-    pub fn built_in() -> Self {
-        let mut catalog = Self::default();
-        worlds::junction::register(&mut catalog);
-        worlds::highway::register(&mut catalog);
-        worlds::market::register(&mut catalog);
-        catalog
-    }
-
     /// Adds a kind of world, in place of any with the same name.
     pub fn add_world(&mut self, model: impl Model) -> &mut Self {
         self.models.retain(|known| known.name() != model.name());

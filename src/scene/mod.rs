@@ -1,5 +1,6 @@
 //! Scenes: everything that determines a run.
 
+mod built_in;
 mod catalog;
 mod file;
 

@@ -33,24 +33,12 @@ pub use vehicles::{Driver, Motion, Vehicle};
 pub use wording::{name, plural, sentence, sentences};
 
 use self::rehearsal::Rehearsal;
-use crate::Catalog;
 use crate::param::{Param, Parameters, SettingError, Settings};
 use crate::revision::Norm;
 use crate::sim::{Builder, Clock, Metric, Model, Report, Seed, StateHasher};
 
 /// The most states that a run keeps, over all its rounds.
 const MAX_STATES: u64 = 200_000_000;
-
-/// Adds the world and its scenes.
-pub fn register(catalog: &mut Catalog) {
-    catalog
-        .add_world(Highway)
-        .add_scene("highway", include_str!("../../../scenes/highway.ron"))
-        .add_scene(
-            "highway-10km",
-            include_str!("../../../scenes/highway-10km.ron"),
-        );
-}
 
 /// The road, traffic and objective of the paper's experiments.
 pub fn paper_settings() -> Settings {

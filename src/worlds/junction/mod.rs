@@ -36,24 +36,9 @@ pub use verdict::{Assessment, Counterexample, Examiner, Failure, Verdict};
 pub use vocabulary::{Sight, Vocabulary};
 
 pub use super::regulation::Regulator;
-use crate::Catalog;
 use crate::param::{Param, Parameters, SettingError, Settings};
 use crate::sim::{Activity, Builder, Metric, Model, Report, Seed, StateHasher};
 use crate::synthesis::{StrategyKind, Synthesiser};
-
-/// Adds the world and its scenes.
-pub fn register(catalog: &mut Catalog) {
-    catalog
-        .add_world(Junction::default())
-        .add_scene("junction", include_str!("../../../scenes/junction.ron"))
-        .add_scene("t-junction", include_str!("../../../scenes/t-junction.ron"))
-        .add_scene("left-hand", include_str!("../../../scenes/left-hand.ron"))
-        .add_scene("one-way", include_str!("../../../scenes/one-way.ron"))
-        .add_scene("city", include_str!("../../../scenes/city.ron"))
-        .add_scene("rush-hour", include_str!("../../../scenes/rush-hour.ron"))
-        .add_scene("emergency", include_str!("../../../scenes/emergency.ron"))
-        .add_scene("lights", include_str!("../../../scenes/lights.ron"));
-}
 
 crate::parameters! {
     /// How many drive, and how well.

@@ -14,17 +14,9 @@ pub use meetings::{Meeting, Phase, Stall, Trader, Whereabouts};
 pub use newcomer::{Mind, Newcomer, Overheard};
 pub use results::Tally;
 
-use crate::Catalog;
 use crate::commitments::{Community, Method, Semantics, Specification, Variant, Vocabulary};
 use crate::param::{Param, Parameters, SettingError, Settings};
 use crate::sim::{Builder, Metric, Model, Report, Seed, StateHasher};
-
-/// Adds the world and its scene.
-pub fn register(catalog: &mut Catalog) {
-    catalog
-        .add_world(Market)
-        .add_scene("market", include_str!("../../../scenes/market.ron"));
-}
 
 crate::parameters! {
     /// What words mean.
