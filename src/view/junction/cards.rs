@@ -3,18 +3,25 @@
 use itertools::Itertools;
 
 use super::picture::picture;
-use super::{Junction, editor};
+use super::{Junction, editor, standing};
 use crate::synthesis::{Hold, Node, Score, Thresholds};
 use crate::view::egui::{
-    Align2, FontId, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, pos2, vec2,
+    Align2, Color32, FontId, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, pos2, vec2,
 };
 use crate::view::widgets::{bold, card, section};
 use crate::view::{Desk, Palette, Selection};
 
-/// A card with its gap, for working out how many fit.
-const CARD_HEIGHT: f32 = 76.0;
+/// The side of a cell in a card's picture, and in a picture that stands alone.
+const CELL: f32 = 27.0;
+const LONE_CELL: f32 = 22.0;
+const SENTENCE_SIZE: f32 = 13.0;
 
 pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
+    let top = ui.cursor().top();
+    if junction.tallies.len() > 1 {
+        card(ui, 0.0, |ui| standing::totals(junction, ui, false));
+    }
+    standing::warning(junction, ui, desk);
     let network = junction.regulator.network();
     let in_force = network
         .in_force()
@@ -34,16 +41,11 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
     }
 
     // A video cannot scroll, so norms that do not fit as cards are shown as pictures alone.
-    let room = desk.height - 24.0;
-    let as_pictures = |cards: usize| {
-        (in_force.len() - cards).div_ceil((ui.available_width() / 74.0).max(1.0) as usize)
-    };
-    let fits =
-        |&cards: &usize| cards as f32 * CARD_HEIGHT + as_pictures(cards) as f32 * 52.0 <= room;
+    let room = desk.height - (ui.cursor().top() - top);
     let cards = if desk.interactive {
         in_force.len()
     } else {
-        (0..=in_force.len()).rev().find(fits).unwrap_or(0)
+        cards_that_fit(junction, &in_force, ui, room)
     };
     let (old, new) = in_force.split_at(cards);
     for node in old {
@@ -56,7 +58,7 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
                 ui,
                 &junction.vocabulary,
                 &node.norm,
-                22.0,
+                LONE_CELL,
                 Palette::of(ui.ctx()).complying,
             );
         }
@@ -80,6 +82,28 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
+/// How many of `nodes` can be cards, with the rest as pictures, in `room` points of height.
+fn cards_that_fit(junction: &Junction, nodes: &[&Node], ui: &Ui, room: f32) -> usize {
+    let width = ui.available_width();
+    let card_height = |node: &&Node| {
+        let (text, font) = (
+            junction.vocabulary.sentence(&node.norm),
+            FontId::proportional(SENTENCE_SIZE),
+        );
+        let text = ui
+            .painter()
+            .layout(text, font, Color32::PLACEHOLDER, width - 3.0 * CELL - 19.0);
+        (text.size().y + 20.0).max(2.0 * CELL) + 18.0
+    };
+    let heights = nodes.iter().map(card_height).collect_vec();
+    let in_a_row = ((width + 8.0) / (3.0 * LONE_CELL + 8.0)).max(1.0) as usize;
+    let fits = |&cards: &usize| {
+        let pictures = (nodes.len() - cards).div_ceil(in_a_row) as f32 * (2.0 * LONE_CELL + 8.0);
+        heights[..cards].iter().sum::<f32>() + pictures <= room + 5.0
+    };
+    (0..=nodes.len()).rev().find(fits).unwrap_or(0)
+}
+
 /// One norm. Hovering shows where it applies, and a click inspects it.
 pub fn norm_card(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
     let this = Selection::Norm(node.id.index());
@@ -89,7 +113,7 @@ pub fn norm_card(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk)
                 ui,
                 &junction.vocabulary,
                 &node.norm,
-                27.0,
+                CELL,
                 Palette::of(ui.ctx()).complying,
             );
             ui.vertical(|ui| {
@@ -100,7 +124,8 @@ pub fn norm_card(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk)
                     ""
                 };
                 ui.label(
-                    RichText::new(junction.vocabulary.sentence(&node.norm) + pinned).size(13.0),
+                    RichText::new(junction.vocabulary.sentence(&node.norm) + pinned)
+                        .size(SENTENCE_SIZE),
                 );
                 ui.columns_const(|[left, right]| {
                     score_bar(left, "effective", &node.effectiveness, None)

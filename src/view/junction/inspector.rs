@@ -2,13 +2,16 @@
 
 use egui_plot::{HLine, Line, LineStyle, Plot, PlotPoints};
 
+use itertools::Itertools;
+
 use super::cards::{EFFECTIVENESS, NECESSITY, norm_card, score_bar};
 use super::picture::picture;
 use super::{Junction, editor};
 use crate::synthesis::{Change, Conduct, Hold, Node, Score, Status, Thresholds};
 use crate::view::egui::{RichText, Ui};
-use crate::view::widgets::{bold, grouped, section};
+use crate::view::widgets::{bold, grouped, section, sentence};
 use crate::view::{Desk, Palette, Selection};
+use crate::worlds::junction::Authority;
 
 pub fn car(junction: &Junction, id: u64, ui: &mut Ui, desk: &mut Desk) {
     ui.heading(format!("Car {}", grouped(id)));
@@ -17,7 +20,28 @@ pub fn car(junction: &Junction, id: u64, ui: &mut Ui, desk: &mut Desk) {
         return;
     };
     let (palette, vocabulary) = (Palette::of(ui.ctx()), &junction.vocabulary);
+    if junction.fleet.iter().len() > 1 {
+        ui.weak(format!("Kind: {}", junction.fleet[car.kind].name));
+    }
+    let has_lights = car.authority == Authority::Lights;
     let (colour, choice) = match (car.crashed, car.conduct) {
+        (false, _) if car.stalled => (
+            palette.stalled,
+            "Nothing: it is held up, as by a queue further on.",
+        ),
+        (true, _) if car.stalled => (palette.crashed, "It was held up, and was hit."),
+        (false, _) if car.authority == Authority::Nobody => (palette.free, "Go: it never stops."),
+        (true, _) if car.authority == Authority::Nobody => {
+            (palette.crashed, "It never stops, and it crashed.")
+        }
+        (false, Conduct::Free) if has_lights => (palette.free, "Go: no red light holds it."),
+        (true, Conduct::Free) if has_lights => (
+            palette.crashed,
+            "It went, as no red light held it, and crashed.",
+        ),
+        (true, Conduct::Infringed) if has_lights => {
+            (palette.crashed, "It went against the lights, and crashed.")
+        }
         (false, Conduct::Free) => (palette.free, "Go: no norm applied when it looked."),
         (false, Conduct::Fulfilled) => (palette.complying, "Stop: it obeys."),
         (false, Conduct::Infringed) => (palette.infringing, "Go: it infringes."),
@@ -64,10 +88,9 @@ pub fn car(junction: &Junction, id: u64, ui: &mut Ui, desk: &mut Desk) {
         });
     }
     section(ui, "Norms that apply");
-    let mut applying = junction
-        .regulator
-        .network()
-        .applying(car.context)
+    let applying = junction.regulator.network().applying(car.context);
+    let mut applying = applying
+        .filter(|_| car.authority == Authority::Norms)
         .peekable();
     if applying.peek().is_none() {
         ui.weak("None.");
@@ -95,6 +118,8 @@ pub fn norm(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
             .selectable(true),
     );
     editor::controls(junction, node, ui, desk);
+
+    explanation(junction, node, ui);
 
     section(ui, "Scores");
     let thresholds = junction.regulator.strategy().thresholds();
@@ -127,7 +152,7 @@ pub fn norm(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
         .traffic
         .cars()
         .iter()
-        .filter(|car| !car.crashed && grammar.applies(&node.norm, car.context));
+        .filter(|car| !car.crashed && car.is_bound_by(&node.norm, grammar));
     ui.label(match cars.count() {
         0 => "To no car.".to_owned(),
         1 => "To one car, ringed on the map.".to_owned(),
@@ -150,6 +175,52 @@ pub fn norm(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
                 desk.selection = Some(Selection::Norm(other.index()));
             }
         });
+    }
+}
+
+/// The collisions that a norm answers, the commonest as their drivers saw them, and what fails without it.
+fn explanation(junction: &Junction, node: &Node, ui: &mut Ui) {
+    let (regulator, vocabulary) = (&junction.regulator, &junction.vocabulary);
+    section(ui, "Why it exists");
+    ui.label(sentence(&regulator.cause(&node.norm, vocabulary)));
+    let cases = regulator
+        .cases()
+        .answered_by(&node.norm, vocabulary.grammar());
+    let cases = cases.filter(|case| case.count > 0 && !case.conflict.is_regulated());
+    for case in cases.k_largest_by_key(3, |case| case.count) {
+        ui.horizontal(|ui| {
+            let palette = Palette::of(ui.ctx());
+            for party in case.conflict.parties() {
+                let colour = if party.conduct.acted() {
+                    palette.crashed
+                } else {
+                    palette.complying
+                };
+                picture(
+                    ui,
+                    vocabulary,
+                    vocabulary.grammar().ground(party.context),
+                    19.0,
+                    colour,
+                )
+                .on_hover_text(format!(
+                    "This driver saw {}.",
+                    vocabulary.phrase(party.context)
+                ));
+            }
+            ui.small(format!(
+                "{}×, from\ntick {}",
+                grouped(case.count),
+                grouped(case.first_seen)
+            ));
+        });
+    }
+    if let Some(without) = junction
+        .assessment
+        .as_ref()
+        .and_then(|it| it.without(&node.norm))
+    {
+        ui.label(sentence(&without));
     }
 }
 

@@ -3,23 +3,29 @@
 mod cards;
 mod editor;
 mod inspector;
+mod livery;
 mod network;
 mod picture;
 mod scenery;
+mod signals;
+mod standing;
 mod traffic;
 
 use std::sync::Arc;
 
 use self::scenery::Scenery;
+use self::signals::{Lock, Signals};
 use self::traffic::Traffic;
 use super::egui::{Color32, Rect, Ui};
 use super::{
-    Badge, Canvas, Desk, Encore, Exhibit, LegendEntry, Motion, Palette, Selection, Tone, View,
-    Views, shapes,
+    Badge, Canvas, Desk, Encore, Exhibit, LegendEntry, Motion, Palette, Selection, View, Views,
+    shapes,
 };
 use crate::sim::Simulation;
 use crate::synthesis::Node;
-use crate::worlds::junction::{Regulator, Road, Vocabulary};
+use crate::worlds::junction::{
+    Assessment, Fleet, Regulator, Road, Tally, TallyUnderLights, Verdict, Vocabulary,
+};
 
 pub fn register(views: &mut Views) {
     let encore = Encore {
@@ -40,9 +46,21 @@ struct Junction {
     traffic: Traffic,
     regulator: Regulator,
     vocabulary: Vocabulary,
+    fleet: Fleet,
+    signals: Signals,
+    lock: Option<Lock>,
+    assessment: Option<Assessment>,
+    /// Under norms, then under lights if there are any.
+    tallies: Vec<Tally>,
 }
 
 impl Junction {
+    fn verdict(&self) -> Option<&Verdict> {
+        self.assessment
+            .as_ref()
+            .map(|assessment| &assessment.verdict)
+    }
+
     fn node(&self, selection: Option<Selection>) -> Option<&Node> {
         match selection? {
             Selection::Norm(index) => self.regulator.network().nodes().get(index),
@@ -71,6 +89,17 @@ impl Exhibit for Junction {
             traffic: Traffic::capture(world, map),
             regulator: world.resource::<Regulator>().clone(),
             vocabulary: world.resource::<Vocabulary>().clone(),
+            fleet: world.resource::<Fleet>().clone(),
+            signals: Signals::capture(world, map),
+            lock: Lock::capture(world, map),
+            // The window waits for a run's very first picture, so that one is never held up by a proof.
+            assessment: (earlier.is_some() || simulation.tick() > 0)
+                .then(|| Assessment::once_quiet(world))
+                .flatten(),
+            tallies: std::iter::once(world.resource())
+                .chain(TallyUnderLights::of(world))
+                .cloned()
+                .collect(),
         }
     }
 
@@ -80,11 +109,13 @@ impl Exhibit for Junction {
 
     fn draw(&self, canvas: &mut Canvas, motion: Motion) {
         self.scenery.draw(canvas);
+        self.lock.iter().for_each(|lock| lock.draw(canvas));
+        self.signals.draw(canvas);
         let grammar = self.vocabulary.grammar();
         let (focus, norm) = (canvas.focus, self.node(canvas.focus));
         let is_pointed_out = |car: &traffic::CarView| {
             focus == Some(Selection::Agent(car.id))
-                || norm.is_some_and(|node| grammar.applies(&node.norm, car.context))
+                || norm.is_some_and(|node| car.is_bound_by(&node.norm, grammar))
         };
         let previous = motion.previous::<Self>().map(|previous| &previous.traffic);
         self.traffic
@@ -102,7 +133,7 @@ impl Exhibit for Junction {
                 meaning,
             }
         };
-        vec![
+        let mut legend = vec![
             car(palette.free, None, "no norm applies"),
             car(palette.complying, Some(shapes::COMPLYING), "obeys"),
             car(palette.infringing, Some(shapes::INFRINGING), "infringes"),
@@ -110,35 +141,36 @@ impl Exhibit for Junction {
                 symbol: vec![(shapes::BURST, Color32::WHITE, 0.9)],
                 meaning: "collision",
             },
-        ]
+        ];
+        if !self.fleet.all_stop() {
+            let symbol = vec![
+                (shapes::CAR_BODY, palette.free, 1.0),
+                (livery::BEACON, Color32::WHITE, 1.0),
+            ];
+            legend.push(LegendEntry {
+                symbol,
+                meaning: "never stops",
+            });
+        }
+        if self.traffic.cars().iter().any(|car| car.stalled) {
+            legend.push(car(palette.stalled, None, "held up"));
+        }
+        legend
     }
 
     fn badges(&self) -> Vec<Badge> {
-        let (quiet, needed) = (self.regulator.quiet_ticks(), self.regulator.stable_ticks());
-        let text = match quiet * 100 / needed {
-            100.. => "Converged".to_owned(),
-            0 => "Learning".to_owned(),
-            percent => format!("Settling, {percent}%"),
-        };
-        let help = format!(
-            "The run has converged after {needed} ticks with no change of norms and no unregulated collision. \
-             The present spell is {quiet} ticks long."
-        );
-        vec![Badge {
-            text,
-            tone: Tone::Neutral,
-            help,
-        }]
+        standing::badges(self)
     }
 
     fn tabs(&self) -> &'static [&'static str] {
-        &["Norms", "Network"]
+        &["Norms", "Network", "Verdict"]
     }
 
     fn panel(&self, tab: usize, ui: &mut Ui, desk: &mut Desk) {
         match tab {
             0 => cards::show(self, ui, desk),
-            _ => network::show(self, ui, desk),
+            1 => network::show(self, ui, desk),
+            _ => standing::show(self, ui, desk),
         }
     }
 

@@ -3,11 +3,11 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::scenery::direction;
-use crate::synthesis::Norm;
+use crate::synthesis::{Norm, Term};
 use crate::view::egui::{
     Align2, Color32, FontId, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
-use crate::view::widgets::paint_art;
+use crate::view::widgets::{bold, paint_art};
 use crate::view::{Palette, shapes};
 use crate::worlds::junction::Vocabulary;
 
@@ -67,6 +67,29 @@ pub fn paint_row(ui: &Ui, vocabulary: &Vocabulary, norm: &Norm, row: Rect, opaci
         );
         if let Some(heading) = sight {
             paint_car(ui, cell, palette.free, direction(heading).angle(), opacity);
+        }
+        // Where there are several kinds of vehicle, a term below the most general one names its own.
+        let taxonomy = vocabulary.grammar().taxonomy();
+        if taxonomy
+            .parent(term)
+            .is_some_and(|parent| parent != Term::ANYTHING)
+        {
+            let tag: String = taxonomy
+                .name(term)
+                .chars()
+                .take_while(|&c| c != '-')
+                .take(4)
+                .collect();
+            let font = bold(row.height() * 0.32);
+            let galley = painter.layout_no_wrap(tag, font, palette.panel.gamma_multiply(opacity));
+            let at = Align2::CENTER_BOTTOM
+                .anchor_size(cell.center_bottom() + vec2(0.0, 2.0), galley.size());
+            painter.rect_filled(
+                at.expand2(vec2(1.5, 0.0)),
+                2,
+                palette.series[1].gamma_multiply(opacity),
+            );
+            painter.galley(at.min, galley, palette.panel);
         }
     }
 }

@@ -2,12 +2,16 @@
 
 use bevy_ecs::world::World;
 use itertools::{EitherOrBoth, Itertools};
+use rustc_hash::FxHashMap;
 
+use super::livery::Livery;
 use super::scenery::{direction, place};
-use crate::synthesis::{Conduct, Context};
+use crate::synthesis::{Conduct, Context, Grammar, Norm};
 use crate::view::egui::{Color32, Pos2, Rect, Vec2};
 use crate::view::{Canvas, Selection, Sprite, shapes};
-use crate::worlds::junction::{Car, Driver, Lane, Map, Position, Route, Wrecks};
+use crate::worlds::junction::{
+    Authority, Car, Driver, Fleet, Kind, Lane, Map, Position, Route, Wrecks,
+};
 
 const CAR_SIZE: f32 = 0.95;
 /// Cars indicate from this many cells before their turn.
@@ -75,11 +79,21 @@ pub struct CarView {
     pub conduct: Conduct,
     pub waited: u32,
     pub crashed: bool,
+    pub stalled: bool,
+    pub kind: Kind,
+    pub authority: Authority,
     /// The turn it is about to take: 1 for left, -1 for right, else 0.
     pub indicator: f32,
     pose: Pose,
     /// The middle of the row of cells it looks at.
     gaze: Pose,
+    livery: Livery,
+}
+
+impl CarView {
+    pub fn is_bound_by(&self, norm: &Norm, grammar: &Grammar) -> bool {
+        self.authority == Authority::Norms && grammar.applies(norm, self.context)
+    }
 }
 
 /// All cars at one tick, by number.
@@ -96,7 +110,11 @@ struct Drawn<'a> {
 
 impl Traffic {
     pub fn capture(world: &World, map: &Map) -> Self {
-        let view = |car: &Car, position: &Position, context, conduct| {
+        let kinds = world.resource::<Fleet>().iter();
+        let liveries: FxHashMap<_, _> = kinds
+            .map(|(kind, vehicle)| (kind, Livery::of(vehicle)))
+            .collect();
+        let view = |car: &Car, position: &Position, kind, authority, context, conduct| {
             let forward = direction(position.lane.heading);
             let gaze = Pose {
                 centre: place(map.point(position.lane.cell)) + forward,
@@ -109,6 +127,10 @@ impl Traffic {
                 conduct,
                 waited: 0,
                 crashed: false,
+                stalled: false,
+                kind,
+                authority,
+                livery: liveries[&kind],
                 indicator: 0.0,
                 pose,
                 gaze,
@@ -136,12 +158,28 @@ impl Traffic {
             .map(|(car, position, route, driver)| CarView {
                 waited: driver.waited,
                 indicator: indicator(position, route),
-                ..view(car, position, driver.context, driver.conduct)
+                stalled: driver.stalled,
+                ..view(
+                    car,
+                    position,
+                    driver.kind,
+                    driver.authority,
+                    driver.context,
+                    driver.conduct,
+                )
             });
         let wrecks = world.resource::<Wrecks>().collisions().flatten();
         let crashed = wrecks.map(|wreck| CarView {
             crashed: true,
-            ..view(&wreck.car, &wreck.position, wreck.context, wreck.conduct)
+            stalled: wreck.stalled,
+            ..view(
+                &wreck.car,
+                &wreck.position,
+                wreck.kind,
+                wreck.authority,
+                wreck.context,
+                wreck.conduct,
+            )
         });
         Self(
             driving
@@ -185,21 +223,25 @@ impl Traffic {
         };
         for drawn in &cars {
             let colour = match drawn.car.conduct {
+                _ if drawn.car.stalled => palette.stalled,
                 Conduct::Free => palette.free,
                 Conduct::Fulfilled => palette.complying,
                 Conduct::Infringed => palette.infringing,
             };
             let colour = colour.lerp_to_gamma(palette.crashed, drawn.crash.min(1.0));
             canvas.add(
-                whole(shapes::CAR_BODY, drawn)
+                whole(drawn.car.livery.body, drawn)
                     .tinted(colour)
                     .faded(drawn.opacity),
             );
             canvas.clickable(Selection::Agent(drawn.car.id), drawn.pose.centre, 0.6);
         }
         if canvas.projection.scale >= DETAIL_SCALE {
-            cars.iter()
-                .for_each(|drawn| canvas.add(whole(shapes::CAR_LAMPS, drawn).faded(drawn.opacity)));
+            for drawn in &cars {
+                if let Some(markings) = drawn.car.livery.markings {
+                    canvas.add(whole(markings, drawn).faded(drawn.opacity));
+                }
+            }
             draw_signals(canvas, &cars, phase);
         }
         for drawn in cars.iter().filter(|drawn| drawn.crash > 0.0) {
@@ -298,7 +340,10 @@ fn draw_signals(canvas: &mut Canvas, cars: &[Drawn], phase: f32) {
         (Conduct::Fulfilled, shapes::COMPLYING, 0.4),
         (Conduct::Infringed, shapes::INFRINGING, 0.48),
     ] {
-        for drawn in cars.iter().filter(|drawn| drawn.car.conduct == conduct) {
+        for drawn in cars
+            .iter()
+            .filter(|drawn| drawn.car.conduct == conduct && !drawn.car.stalled)
+        {
             canvas.add(Sprite::new(badge, drawn.pose.at(-0.06, 0.0), side).faded(drawn.opacity));
         }
     }
