@@ -58,7 +58,7 @@ pub fn badge(ui: &mut Ui, badge: &Badge) -> Response {
     };
     let content = (
         icon.image(ui.ctx(), 16.0).tint(colour),
-        RichText::new(&badge.text).font(bold(13.5)).color(colour),
+        RichText::new(&badge.text).font(bold(13.0)).color(colour),
     );
     let pill = Button::new(content)
         .fill(palette.card)

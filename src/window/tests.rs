@@ -10,6 +10,7 @@ use super::Lab;
 use super::player::{Command, Speed};
 use crate::Catalog;
 use crate::param::Value;
+use crate::sim::EventKind;
 use crate::view::egui::accesskit::Role;
 use crate::view::egui::{self, Key, Modifiers, Theme};
 use crate::view::{Screen, Selection, Views, install_theme};
@@ -296,6 +297,55 @@ fn compared_runs_keep_in_step_through_edits_and_rewinds() {
     );
     assert_eq!((iron.tick, &iron.edits), (base.tick, &base.edits));
     bench.assert_matches_headless();
+}
+
+#[test]
+fn a_verdict_follows_edits_and_its_counterexample_can_be_watched_and_left() {
+    let mut bench = Bench::open("junction", &[], 1000, [1280.0, 720.0]);
+    assert!(bench.shows("Proved safe if everyone obeys"));
+    bench
+        .0
+        .get_by_label("Stop for a car crossing from your left")
+        .click();
+    bench.settle();
+    assert!(bench.shows("Without it, 2 cars") && bench.shows("that no norm covered"));
+    bench.click("Switch off");
+    assert!(bench.shows("Cars collide even if everyone obeys"));
+
+    let hash = bench.lab().player.frame.state_hash.clone();
+    bench.click("Verdict");
+    bench.click("Show how");
+    bench.send(Command::Seek(20));
+    assert_eq!(bench.setting("infringement"), Value::Number(0.0));
+    assert!(
+        bench
+            .lab()
+            .snapshot()
+            .history
+            .marks()
+            .iter()
+            .any(|mark| mark.kind == EventKind::Conflict)
+    );
+    bench.click("Back to your run");
+    assert_eq!(bench.lab().player.frame.state_hash, hash);
+}
+
+#[test]
+fn a_car_tells_what_it_sees_and_chose() {
+    let mut bench = Bench::junction(300);
+    let stage = bench.0.get_by_label("World").rect();
+    // The lane from the west is never empty for long.
+    let mut places = (0..stage.width() as u16 / 2)
+        .step_by(20)
+        .map(|x| egui::pos2(stage.left() + f32::from(x), stage.center().y + 41.0));
+    assert!(places.any(|place| {
+        bench.0.hover_at(place);
+        bench.0.drag_at(place);
+        bench.0.drop_at(place);
+        bench.0.run_steps(30);
+        matches!(bench.lab().selection, Some(Selection::Agent(_)))
+    }));
+    assert!(bench.shows("What it sees") && bench.shows("What it chose"));
 }
 
 #[test]

@@ -32,7 +32,7 @@ impl Lab {
             .file_stem()
             .unwrap_or_default()
             .to_string_lossy();
-        let name: String = name.chars().take(16).collect();
+        let name: String = name.chars().take(13).collect();
         let chevron = icons::CHEVRON
             .image(ui.ctx(), 15.0)
             .tint(Palette::of(ui.ctx()).weak);
@@ -93,7 +93,7 @@ impl Lab {
         self.icon(ui, icons::STEP, Action::Step);
 
         let mut speed = self.player.frame.ticks_a_second.min(*SPEEDS.end());
-        ui.spacing_mut().slider_width = 84.0;
+        ui.spacing_mut().slider_width = 64.0;
         let slider = ui.add(
             Slider::new(&mut speed, SPEEDS)
                 .logarithmic(true)
@@ -109,7 +109,7 @@ impl Lab {
                 _ => format!("{}/s", grouped(speed.round() as u64)),
             });
         let field = ui.add_sized(
-            [70.0, 24.0],
+            [64.0, 24.0],
             field.custom_parser(|text| text.trim_end_matches("/s").replace(',', "").parse().ok()),
         );
         if (slider | field)

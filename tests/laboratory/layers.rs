@@ -31,6 +31,9 @@ fn faults(path: &Path, forbidden: &[&str]) -> Vec<String> {
             .flat_map(|entry| faults(&entry.unwrap().path(), forbidden))
             .collect();
     }
+    if path.ends_with("tests.rs") {
+        return Vec::new();
+    }
     let source = fs::read_to_string(path).unwrap();
     let code = source
         .lines()

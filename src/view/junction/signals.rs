@@ -3,7 +3,7 @@
 use bevy_ecs::world::World;
 
 use super::scenery::{direction, place};
-use crate::view::egui::{Align2, Pos2, Rect, Vec2, pos2, vec2};
+use crate::view::egui::{Align2, Pos2, Rangef, Rect, Vec2, pos2, vec2};
 use crate::view::widgets::bold;
 use crate::view::{Canvas, Sprite, shapes};
 use crate::worlds::junction::{Heading, Jam, Lights, Map};
@@ -13,8 +13,8 @@ use crate::worlds::junction::{Heading, Jam, Lights, Map};
 pub struct Signals {
     /// The last cell before each junction, with its heading and whether it has green.
     approaches: Vec<(Pos2, Heading, bool)>,
-    /// Where the half of the map with lights begins.
-    border: Option<f32>,
+    /// The ground between the half of the map with norms and the half with lights.
+    border: Option<Rangef>,
 }
 
 impl Signals {
@@ -36,7 +36,10 @@ impl Signals {
                     )
                 })
                 .collect(),
-            border: map.drawing.twin().map(|x| x as f32 - 1.0),
+            border: map
+                .drawing
+                .twin()
+                .map(|x| Rangef::new((map.drawing.size().x - x) as f32 - 0.5, x as f32 - 0.5)),
         }
     }
 
@@ -63,14 +66,14 @@ impl Signals {
         let Some(border) = self.border else { return };
         let view = canvas.projection.visible();
         canvas.add(Sprite::fill(
-            Rect::from_x_y_ranges(border - 0.5..=border + 0.5, view.y_range()),
+            Rect::from_x_y_ranges(border, view.y_range()),
             palette.panel,
         ));
         let at = pos2(
-            canvas.projection.to_screen(pos2(border, 0.0)).x,
+            canvas.projection.to_screen(pos2(border.center(), 0.0)).x,
             canvas.projection.screen.bottom() - 56.0,
         );
-        let gap = 0.5 * canvas.projection.scale + 14.0;
+        let gap = border.span() / 2.0 * canvas.projection.scale + 14.0;
         for (text, anchor, shift) in [
             ("Norms", Align2::RIGHT_CENTER, -gap),
             ("Lights", Align2::LEFT_CENTER, gap),

@@ -1,7 +1,7 @@
 //! How the run stands: its convergence, its verdict, and what its traffic has come to.
 
 use super::Junction;
-use crate::view::egui::{Align, Grid, Layout, RichText, Ui};
+use crate::view::egui::{Align, Layout, RichText, Ui, vec2};
 use crate::view::widgets::{bold, card, grouped, section, sentence};
 use crate::view::{Badge, Desk, Palette, Tone};
 use crate::worlds::junction::{Tally, Verdict};
@@ -10,12 +10,12 @@ pub fn badges(junction: &Junction) -> Vec<Badge> {
     let regulator = &junction.regulator;
     let (quiet, needed) = (regulator.quiet_ticks(), regulator.stable_ticks());
     let (text, tone) = match (&junction.lock, quiet * 100 / needed.max(1)) {
-        (Some(lock), _) if lock.is_gridlock => ("Gridlock".to_owned(), Tone::Bad),
-        (Some(_), _) => ("Deadlock".to_owned(), Tone::Bad),
+        (Some(lock), _) if lock.is_gridlock => ("In gridlock".to_owned(), Tone::Bad),
+        (Some(_), _) => ("In deadlock".to_owned(), Tone::Bad),
         _ if regulator.converged() => ("Converged".to_owned(), Tone::Neutral),
         _ if regulator.finished() => ("Not converged".to_owned(), Tone::Neutral),
         (_, 0) => ("Learning".to_owned(), Tone::Neutral),
-        (_, percent) => (format!("Settling, {}%", percent.min(99)), Tone::Neutral),
+        (_, percent) => (format!("Settling {}%", percent.min(99)), Tone::Neutral),
     };
     let help = match junction.lock {
         Some(_) => "The marked cars are waiting for each other. Only an infringement or another norm can free them.".to_owned(),
@@ -125,28 +125,43 @@ pub fn totals(junction: &Junction, ui: &mut Ui, in_full: bool) {
         ("Cars on the road", &|it| grouped(it.cars())),
         ("Cars towed from jams", &|it| grouped(it.cars_towed)),
     ];
-    let cell = |ui: &mut Ui, text: RichText| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(text))
+    let row = |ui: &mut Ui, name: &str, cells: Vec<RichText>| {
+        ui.horizontal(|ui| {
+            ui.weak(name);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                for cell in cells.into_iter().rev() {
+                    ui.allocate_ui_with_layout(
+                        vec2(58.0, 16.0),
+                        Layout::right_to_left(Align::Center),
+                        |ui| {
+                            ui.set_min_width(58.0);
+                            ui.label(cell)
+                        },
+                    );
+                }
+            });
+        });
     };
-    let grid = Grid::new("totals")
-        .spacing([12.0, 1.0])
-        .min_col_width(56.0)
-        .max_col_width(150.0)
-        .min_row_height(17.0);
-    grid.show(ui, |ui| {
-        if junction.tallies.len() > 1 {
-            for heading in ["", "Norms", "Lights"] {
-                cell(ui, RichText::new(heading).font(bold(13.0)));
-            }
-            ui.end_row();
-        }
-        for (name, read) in &rows[..if in_full { rows.len() } else { 3 }] {
-            ui.weak(*name);
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    if junction.tallies.len() > 1 {
+        row(
+            ui,
+            "",
+            ["Norms", "Lights"]
+                .map(|it| RichText::new(it).font(bold(13.0)))
+                .into(),
+        );
+    }
+    for (name, read) in &rows[..if in_full { rows.len() } else { 3 }] {
+        row(
+            ui,
+            name,
             junction
                 .tallies
                 .iter()
-                .for_each(|tally| _ = cell(ui, read(tally).into()));
-            ui.end_row();
-        }
-    });
+                .map(|tally| read(tally).into())
+                .collect(),
+        );
+    }
 }
