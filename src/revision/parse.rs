@@ -91,13 +91,21 @@ fn parse<'a, T>(
             let place = if rest.is_empty() {
                 "the end".into()
             } else {
-                format!("`{rest}`")
+                format!("`{}`", abridged(rest))
             };
             Error(format!(
-                "cannot read `{text}`: expected {} at {place}",
+                "cannot read `{}`: expected {} at {place}",
+                abridged(text),
                 expected.unwrap_or_default()
             ))
         })
+}
+
+fn abridged(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(160) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
 }
 
 fn expect<'a, T>(

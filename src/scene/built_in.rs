@@ -18,7 +18,7 @@ impl Catalog {
         let mut catalog = Self::default();
         catalog
             .add_world(Junction::default())
-            .add_world(Highway)
+            .add_world(Highway::default())
             .add_world(Market);
         for (name, ron) in embedded![
             "junction",
@@ -31,6 +31,8 @@ impl Catalog {
             "rush-hour",
             "emergency",
             "lights",
+            "highway-revisers",
+            "highway-goals",
             "highway-10km",
         ] {
             catalog.add_scene(name, ron);

@@ -12,7 +12,7 @@ pub use self::states::StateSets;
 pub use self::synthesis::Candidates;
 use super::index::{Bits, Mask, Merit, Sample, and, count_both};
 use super::score::Tally;
-use super::{Error, Random, Revision, Selection, Task};
+use super::{Atom, Error, Norm, Random, Revision, Selection, Task, Traces};
 
 /// One candidate for each part of a norm.
 type Choice = [usize; 3];
@@ -51,13 +51,28 @@ pub(super) fn revise(
         }
     }
     let norms = izip!(&candidates, &selector.best.1)
-        .map(|(own, &choice)| own.norm(choice))
+        .map(|(own, &choice)| without_repeats(own.norm(choice), sample.index.traces))
         .collect();
     Ok(Revision {
         norms,
         complete,
         scored: selector.scored,
     })
+}
+
+/// `norm` without the constants in its prohibition that its condition has already settled.
+fn without_repeats(mut norm: Norm, traces: &Traces) -> Norm {
+    let conditions = &norm.condition.disjuncts;
+    let is_settled = |atom: &Atom| {
+        let column = traces.find(&atom.variable).map(|it| &traces.columns[it]);
+        column.is_ok_and(|column| column.constant && column.unknown == 0)
+            && !conditions.is_empty()
+            && conditions.iter().all(|atoms| atoms.contains(atom))
+    };
+    for atoms in &mut norm.prohibition.disjuncts {
+        atoms.retain(|atom| !is_settled(atom));
+    }
+    norm
 }
 
 struct Selector<'a> {

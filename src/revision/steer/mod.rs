@@ -22,6 +22,9 @@ const REFINEMENTS: usize = 5;
 /// Positive shares this close are equal.
 const TOLERANCE: f64 = 0.004;
 
+/// From this positive share on, only norms near those in force are tried.
+const NEAR_PERFECT: f64 = 0.99;
+
 /// A private copy of a multi-agent system, in which norms can be tried.
 ///
 /// Calls with the same `trial` meet the same agents. No trial may use the randomness of a run that is scored.
@@ -74,10 +77,7 @@ impl Steer {
     ) -> Result<Decision, Error> {
         // Under a norm that causes a jam, the observed traces show nothing of what agents would do without it.
         let free = world.unregulated(0, self.traces.min(400));
-        let proposer = Proposer {
-            traces: &free,
-            vocabulary: self.variables.vocabulary(&free, None)?,
-        };
+        let proposer = Proposer::new(&free, self.variables.vocabulary(&free, None)?);
         let mut race = Race {
             steer: self,
             world,
@@ -92,12 +92,11 @@ impl Steer {
             budget: Some(5_000),
             ..Request::default()
         };
-        let mut field = proposer
-            .survey()
-            .into_iter()
-            .map(|norm| vec![norm])
-            .collect_vec();
-        field.push(accurate.revise(observed)?.norms);
+        let mut field = Vec::new();
+        if race.leader().share < NEAR_PERFECT {
+            field.extend(proposer.survey().into_iter().map(|norm| vec![norm]));
+            field.push(accurate.revise(observed)?.norms);
+        }
         field.extend(proposer.neighbours(in_force, &[]));
         // The best of each sort of norm may help the winner where it is weak.
         let sort = |norm: &Norm| {

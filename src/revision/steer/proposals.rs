@@ -1,6 +1,9 @@
 //! The norms that are worth rehearsing, drawn from what agents do when left alone.
 
+use std::ops::RangeInclusive;
+
 use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashMap;
 
 use crate::revision::vocabulary::{Term, Vocabulary};
 use crate::revision::{Atom, Formula, Literal, Norm, Op, Part, Traces, Value};
@@ -15,11 +18,22 @@ const GROUPS: u32 = 6;
 const MOST_NORMS: usize = 3;
 
 pub struct Proposer<'a> {
-    pub traces: &'a Traces,
-    pub vocabulary: Vocabulary,
+    traces: &'a Traces,
+    vocabulary: Vocabulary,
+    scales: FxHashMap<Term, Scale>,
 }
 
-impl Proposer<'_> {
+impl<'a> Proposer<'a> {
+    pub fn new(traces: &'a Traces, vocabulary: Vocabulary) -> Self {
+        let terms = vocabulary.iter().flatten().unique();
+        let scales = terms.map(|&term| (term, Scale::of(term, traces))).collect();
+        Self {
+            traces,
+            vocabulary,
+            scales,
+        }
+    }
+
     /// A coarse grid of single norms: for everyone or one group, throughout or in one half, at each threshold.
     pub fn survey(&self) -> Vec<Norm> {
         let halfway = |part| {
@@ -133,7 +147,10 @@ impl Proposer<'_> {
         let (Ok(term), &Literal::Number(now)) = (Term::of(atom, self.traces), &atom.value) else {
             return Vec::new();
         };
-        let values = self.values(term);
+        let values = self
+            .scales
+            .get(&term)
+            .map_or(&[][..], |scale| &scale.values);
         let (Some(low), Some(high)) = (values.first(), values.last()) else {
             return Vec::new();
         };
@@ -178,35 +195,53 @@ impl Proposer<'_> {
 
     /// The atom whose threshold lies a share `at` of the way across the usual values of `term`.
     fn threshold(&self, term: Term, at: f64) -> Option<Atom> {
-        let column = &self.traces.columns[term.column];
-        let known = column
-            .codes
-            .iter()
-            .copied()
-            .filter(|&code| code > 0)
-            .sorted_unstable()
-            .collect_vec();
-        // The extremes are a few agents on an empty road, or sentinels.
-        let [low, high] =
-            [0.02, 0.9].map(|share| known.get((share * known.len() as f64) as usize).copied());
-        let values = self.values(term);
-        let (low, high) = (values[low? as usize - 1], values[high? as usize - 1]);
-        let target = low + at * (high - low);
-        Some(column.atom(
-            term.op,
-            values.partition_point(|&value| value < target) as u32 + 1,
-        ))
+        let scale = &self.scales[&term];
+        let target = scale.usual.start() + at * (scale.usual.end() - scale.usual.start());
+        let value = scale.values.iter().find(|&&value| value >= target)?;
+        Some(Atom {
+            variable: self.traces.columns[term.column].name.clone(),
+            op: term.op,
+            value: Literal::Number(*value),
+        })
     }
+}
 
-    fn values(&self, term: Term) -> Vec<f64> {
-        let column = &self.traces.columns[term.column];
-        let number = |code| {
-            if let Value::Number(number) = column.level(code) {
-                Some(number)
-            } else {
-                None
-            }
-        };
-        (1..=column.len()).filter_map(number).collect()
+/// The thresholds that may be tried for one term.
+struct Scale {
+    /// In rising order.
+    values: Vec<f64>,
+    /// Without the extremes, which are a few agents on an empty road, or sentinels.
+    usual: RangeInclusive<f64>,
+}
+
+impl Scale {
+    fn of(term: Term, traces: &Traces) -> Self {
+        let column = &traces.columns[term.column];
+        let numbers = (0..column.codes.len()).filter_map(|state| match column.value(state) {
+            Value::Number(number) => Some(number),
+            _ => None,
+        });
+        let mut values = numbers.sorted_unstable_by(f64::total_cmp).collect_vec();
+        let [mut low, median, high] = [0.02, 0.5, 0.9].map(|share| {
+            let place = (share * values.len() as f64) as usize;
+            values.get(place).copied().unwrap_or(0.0)
+        });
+        // Where every agent goes flat out, a useful limit lies below anything observed.
+        if term.op == Op::AtLeast && 0.0 < median && median / 2.0 < low {
+            let is_whole = values.iter().all(|value| value.fract() == 0.0);
+            let between = |step| low + (median / 2.0 - low) * f64::from(step) / 64.0;
+            values.extend(
+                (1..=64)
+                    .map(between)
+                    .map(|it| if is_whole { it.ceil() } else { it }),
+            );
+            values.sort_unstable_by(f64::total_cmp);
+            low = median / 2.0;
+        }
+        values.dedup();
+        Self {
+            values,
+            usual: low..=high,
+        }
     }
 }

@@ -39,6 +39,8 @@ pub(super) struct Occupant {
     back: f64,
     speed: f64,
     decel: f64,
+    /// The gap that its driver keeps in order to obey.
+    least_gap: f64,
 }
 
 impl Occupant {
@@ -50,6 +52,7 @@ impl Occupant {
             back: motion.position - kind.length,
             speed: motion.speed,
             decel: kind.decel,
+            least_gap: 0.0,
         }
     }
 
@@ -61,9 +64,9 @@ impl Occupant {
         krauss::safe_speed(self.gap_to(leader), self.decel, leader.speed, leader.decel)
     }
 
-    /// Whether it could go on behind `leader` without braking.
+    /// Whether it could go on behind `leader` without braking or breaking a norm.
     fn fits_behind(&self, leader: &Self) -> bool {
-        self.gap_to(leader) >= 0.0 && self.safe_speed_behind(leader) >= self.speed
+        self.gap_to(leader) >= self.least_gap && self.safe_speed_behind(leader) >= self.speed
     }
 }
 
@@ -98,12 +101,15 @@ impl Outlook {
 pub fn fill_lanes(
     fleet: Res<Fleet>,
     mut lanes: Query<&mut Lane>,
-    vehicles: Query<(Entity, &Vehicle, &Motion)>,
+    vehicles: Query<(Entity, &Vehicle, &Motion, &Conduct)>,
 ) {
     let mut lanes = in_order(&mut lanes);
     lanes.iter_mut().for_each(|lane| lane.clear());
-    for (entity, vehicle, motion) in &vehicles {
-        lanes[motion.lane].push(Occupant::new(entity, vehicle, motion, &fleet));
+    for (entity, vehicle, motion, conduct) in &vehicles {
+        lanes[motion.lane].push(Occupant {
+            least_gap: conduct.least_gap,
+            ..Occupant::new(entity, vehicle, motion, &fleet)
+        });
     }
     for lane in lanes {
         // No two in a lane share a position, and the bits of non-negative floats sort as the floats do.

@@ -40,14 +40,21 @@ use crate::sim::{Builder, Clock, Metric, Model, Report, Seed, StateHasher};
 /// The most states that a run keeps, over all its rounds.
 const MAX_STATES: u64 = 200_000_000;
 
+/// How many vehicles follow the last that counts, where the entry closes.
+const FOLLOWERS: u64 = 20;
+
 /// The road, traffic and objective of the paper's experiments.
 pub fn paper_settings() -> Settings {
-    Settings::new(Highway.parameters())
+    Settings::new(Highway::default().parameters())
 }
 
 /// The highway as a kind of world.
-#[derive(Clone, Copy, Debug)]
-pub struct Highway;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Highway {
+    /// Whether the entry closes soon after the first round's last vehicle. Those further behind hardly affect that round,
+    /// and on a long road they would be most of a short rehearsal's work.
+    closes_entry: bool,
+}
 
 impl Model for Highway {
     fn name(&self) -> &'static str {
@@ -61,6 +68,10 @@ impl Model for Highway {
     fn build(&self, settings: &Settings, builder: &mut Builder) -> Result<(), SettingError> {
         let (seed, fleet) = (builder.seed(), Fleet::read(settings)?);
         let (law, goal) = read_regulation(settings, &fleet, seed)?;
+        let admitted = match self.closes_entry {
+            true => Regulation::read(settings).vehicles as u64 + FOLLOWERS,
+            false => u64::MAX,
+        };
         builder.world.insert_resource(fleet);
         builder
             .world
@@ -73,7 +84,7 @@ impl Model for Highway {
             .parameters::<Traffic>(settings)
             .parameters::<Road>(settings)
             .population::<(&Vehicle, &Motion, &Driver, &Outlook, &Conduct, &Logbook)>()
-            .state(vehicles::Arrivals::new(seed.stream("arrivals")))
+            .state(vehicles::Arrivals::new(seed.stream("arrivals"), admitted))
             .state(law)
             .state(goal)
             .state(Rounds::new(&Regulation::read(settings)))

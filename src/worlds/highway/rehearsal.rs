@@ -66,7 +66,7 @@ fn run_round(
     ] {
         settings.set(key, &value)?;
     }
-    let mut simulation = Simulation::new(Arc::new(Highway), settings, seed)?;
+    let mut simulation = Simulation::new(Arc::new(Highway { closes_entry: true }), settings, seed)?;
     simulation.run();
     Ok(simulation)
 }
@@ -115,7 +115,7 @@ impl Rehearse for Stage<'_> {
         self.held += 1;
         let run = || positive_share(&self.rehearsal.settings, norms, self.seed(trial), count);
         self.activity
-            .during(format!("Rehearsal {}", self.held), run)
+            .during(format!("Trying norms in rehearsal {}", self.held), run)
             .expect("proposals are made from the road's traces")
     }
 

@@ -58,15 +58,18 @@ pub struct Arrivals {
     waiting: Vec<(usize, Driver)>,
     /// How many have entered.
     pub entered: u64,
+    /// After this many, the entry closes.
+    most: u64,
 }
 
 impl Arrivals {
-    pub fn new(stream: Stream) -> Self {
+    pub fn new(stream: Stream, most: u64) -> Self {
         Self {
             stream,
             fraction: 0.0,
             waiting: Vec::new(),
             entered: 0,
+            most,
         }
     }
 
@@ -114,6 +117,9 @@ pub fn admit_vehicles(
     mut rounds: ResMut<Rounds>,
     mut lanes: Query<&mut Lane>,
 ) {
+    if arrivals.entered >= arrivals.most {
+        return;
+    }
     arrivals.fraction += traffic.demand;
     let (retrying, new) = (arrivals.waiting.len(), arrivals.fraction as usize);
     arrivals.fraction -= new as f64;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Fleet, Round, Variable, Vehicle};
 use crate::revision::{Atom, Formula, Literal, Norm, Op, percent};
 
-/// A norm as a sentence without its full stop, such as "Trucks: stay under 94 km/h in sections 3 to 8".
+/// A norm as a sentence without its full stop, such as "Trucks: stay under 94 km/h in sections 3–8".
 pub fn sentence(norm: &Norm) -> String {
     plain(norm).unwrap_or_else(|| {
         let until = if norm.deadline == Formula::never() {
@@ -110,7 +110,7 @@ fn plain(norm: &Norm) -> Option<String> {
         None if from == 1.0 => "all the way".into(),
         None => format!("from section {from}"),
         Some(last) if last == from => format!("in section {from}"),
-        Some(last) if last > from => format!("in sections {from} to {last}"),
+        Some(last) if last > from => format!("in sections {from}–{last}"),
         Some(_) => return None,
     };
     Some(format!("{who}: {rules} {stretch}"))
@@ -136,7 +136,7 @@ mod tests {
         let read = |text: &str| sentence(&text.parse().unwrap());
         assert_eq!(
             read("(km>=2 & type=car, speed>=70, km>=7)"),
-            "Cars: stay under 70 km/h in sections 2 to 6"
+            "Cars: stay under 70 km/h in sections 2–6"
         );
         assert_eq!(
             read("(speed>=100, dist<=30, never)"),
