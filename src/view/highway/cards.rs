@@ -1,7 +1,7 @@
 //! A norm as a card: its sign, its sentence and its stretch of road. A revision as a card too.
 
 use super::Highway;
-use super::signs::{LIMIT, Zone};
+use super::signs::Zone;
 use crate::view::egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, Vec2, vec2};
 use crate::view::revision::before_and_after;
 use crate::view::widgets::{card, paint_art};
@@ -33,7 +33,7 @@ pub fn norm_card(highway: &Highway, place: usize, ui: &mut Ui, desk: &mut Desk) 
 pub fn picture(highway: &Highway, zone: &Zone, ui: &mut Ui) {
     ui.horizontal_top(|ui| {
         let (sign, _) = ui.allocate_exact_size(Vec2::splat(44.0), Sense::hover());
-        paint_art(ui, LIMIT, sign, Color32::WHITE, 0.0);
+        paint_art(ui, zone.sign, sign, Color32::WHITE, 0.0);
         zone.paint_figure(ui.painter(), sign.center(), sign.width());
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;

@@ -3,13 +3,14 @@
 use itertools::Itertools;
 
 use super::Highway;
+use crate::experiment::figure::{Figure, Series};
 use crate::revision::{Confusion, percent};
-use crate::view::Palette;
 use crate::view::egui::{
-    Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2,
-    vec2,
+    Align2, Color32, FontId, Popup, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
+    WidgetType, pos2, vec2,
 };
-use crate::view::widgets::bold;
+use crate::view::widgets::{bold, paint_art};
+use crate::view::{Desk, Palette, icons};
 use crate::worlds::highway::{State, Trip};
 
 /// How many traces of each label are drawn behind its median.
@@ -17,35 +18,59 @@ const DRAWN_TRACES: usize = 25;
 const TITLE: f32 = 20.0;
 const TICKS: f32 = 14.0;
 
-/// Allocates a chart with its title and key, and returns the area left for plotting.
-fn frame(ui: &mut Ui, height: f32, title: &str, key: &[(&str, Color32)]) -> Rect {
-    let palette = Palette::of(ui.ctx());
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, title));
-    let (painter, mut cursor) = (ui.painter(), rect.right_top() + vec2(0.0, 10.0));
-    painter.text(
-        pos2(rect.left(), cursor.y),
-        Align2::LEFT_CENTER,
-        title,
-        bold(12.5),
-        palette.weak,
-    );
-    for &(name, colour) in key.iter().rev() {
-        let text = painter.text(
-            cursor,
-            Align2::RIGHT_CENTER,
-            name,
-            FontId::proportional(10.5),
+/// What stands around a plot.
+struct Chart<'a> {
+    title: &'a str,
+    key: [(&'a str, Color32); 2],
+    height: f32,
+}
+
+impl Chart<'_> {
+    /// Shows the title, which offers to export `figure`, and the key. Returns the area left for plotting.
+    fn frame(self, ui: &mut Ui, desk: &mut Desk, figure: impl FnOnce() -> Figure) -> Rect {
+        let palette = Palette::of(ui.ctx());
+        let (rect, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), self.height), Sense::hover());
+        let (painter, mut cursor) = (ui.painter(), rect.right_top() + vec2(0.0, 10.0));
+        let title = painter.text(
+            pos2(rect.left(), cursor.y),
+            Align2::LEFT_CENTER,
+            self.title,
+            bold(12.5),
             palette.weak,
         );
-        painter.circle_filled(text.left_center() - vec2(6.0, 0.0), 3.5, colour);
-        cursor.x = text.left() - 16.0;
+        for (name, colour) in self.key.into_iter().rev() {
+            let text = painter.text(
+                cursor,
+                Align2::RIGHT_CENTER,
+                name,
+                FontId::proportional(10.5),
+                palette.weak,
+            );
+            painter.circle_filled(text.left_center() - vec2(6.0, 0.0), 3.5, colour);
+            cursor.x = text.left() - 16.0;
+        }
+        if desk.interactive {
+            let chevron =
+                Rect::from_center_size(title.right_center() + vec2(10.0, 0.0), Vec2::splat(15.0));
+            paint_art(ui, icons::CHEVRON, chevron, palette.weak, 0.0);
+            let response = ui.interact(
+                title.union(chevron),
+                ui.id().with(self.title),
+                Sense::click(),
+            );
+            response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, self.title));
+            Popup::menu(&response).show(|ui| {
+                if ui.button("Export as SVG or CSV…").clicked() {
+                    desk.export(figure());
+                }
+            });
+        }
+        Rect::from_min_max(
+            rect.min + vec2(0.0, TITLE + 4.0),
+            rect.max - vec2(0.0, TICKS),
+        )
     }
-    Rect::from_min_max(
-        rect.min + vec2(0.0, TITLE + 4.0),
-        rect.max - vec2(0.0, TICKS),
-    )
 }
 
 fn label(ui: &Ui, at: Pos2, anchor: Align2, text: impl ToString) {
@@ -59,16 +84,46 @@ fn label(ui: &Ui, at: Pos2, anchor: Align2, text: impl ToString) {
 }
 
 /// The highest speed in each section: some traces of each label, their medians, the limits, and one vehicle's `own`.
-pub fn speeds(highway: &Highway, own: &[State], height: f32, ui: &mut Ui) {
+pub fn speeds(highway: &Highway, own: &[State], height: f32, ui: &mut Ui, desk: &mut Desk) {
     let (palette, sections) = (Palette::of(ui.ctx()), highway.road.sections);
     let key = [("positive", palette.good), ("negative", palette.bad)];
-    let mut area = frame(ui, height, "km/h by section", &key);
+    let labelled = [true, false].map(|label| {
+        highway
+            .latest
+            .trips
+            .iter()
+            .filter(|it| it.positive == label)
+            .collect_vec()
+    });
+    let medians = labelled.each_ref().map(|trips| median_speeds(trips));
+    let figure = || {
+        let title = format!(
+            "Median of the highest speed, round {}",
+            highway.latest.round
+        );
+        let lines = key.iter().zip(&medians).map(|((name, _), speeds)| {
+            Series::line(
+                *name,
+                (1..)
+                    .zip(speeds)
+                    .map(|(section, &speed)| (f64::from(section), f64::from(speed))),
+            )
+        });
+        Figure::new(title, "section", "km/h").with_all(lines)
+    };
+    let mut area = Chart {
+        title: "km/h by section",
+        key,
+        height,
+    }
+    .frame(ui, desk, figure);
     area.min.x += 24.0;
-    let trips = &highway.latest.trips;
-    let labelled = |positive: bool| trips.iter().filter(move |trip| trip.positive == positive);
-    let drawn = |positive| labelled(positive).take(DRAWN_TRACES);
-    let states = drawn(true)
-        .chain(drawn(false))
+    let drawn = labelled
+        .each_ref()
+        .map(|trips| &trips[..trips.len().min(DRAWN_TRACES)]);
+    let states = drawn
+        .into_iter()
+        .flatten()
         .flat_map(|trip| &trip.states)
         .chain(own);
     let top = states
@@ -89,8 +144,31 @@ pub fn speeds(highway: &Highway, own: &[State], height: f32, ui: &mut Ui) {
             .map(|(section, speed)| at(section as f32 + 0.5, speed.into()))
             .collect_vec()
     };
+    let trace = |states: &[State]| line(&mut states.iter().map(|state| state.speed));
+    let (painter, pale) = (ui.painter(), |colour, share| {
+        palette.panel.lerp_to_gamma(colour, share)
+    });
 
-    let painter = ui.painter();
+    for zone in highway.zones.iter().filter(|zone| zone.place.is_some()) {
+        let Some(limit) = zone
+            .speed
+            .map(|speed| (speed as f32).clamp(0.0, top.into()))
+        else {
+            continue;
+        };
+        for section in (0..sections)
+            .filter(|&it| zone.covers(it))
+            .map(|it| it as f32)
+        {
+            let banned = Rect::from_two_pos(at(section, top.into()), at(section + 1.0, limit));
+            painter.rect_filled(banned, 0, pale(palette.accent, 0.22));
+            painter.hline(
+                banned.x_range(),
+                banned.bottom(),
+                Stroke::new(2.0, palette.accent),
+            );
+        }
+    }
     for speed in (0..=top).step_by(if f32::from(top) > 3.5 * area.height() {
         100
     } else {
@@ -108,69 +186,71 @@ pub fn speeds(highway: &Highway, own: &[State], height: f32, ui: &mut Ui) {
             section + 1,
         );
     }
-    for zone in highway.zones.iter().filter(|zone| zone.place.is_some()) {
-        let Some(limit) = zone
-            .speed
-            .map(|speed| (speed as f32).clamp(0.0, top.into()))
-        else {
-            continue;
-        };
-        for section in (0..sections)
-            .filter(|&it| zone.covers(it))
-            .map(|it| it as f32)
-        {
-            let banned = Rect::from_two_pos(at(section, top.into()), at(section + 1.0, limit));
-            painter.rect_filled(banned, 0, palette.accent.gamma_multiply(0.12));
-            painter.hline(
-                banned.x_range(),
-                banned.bottom(),
-                Stroke::new(2.0, palette.accent),
-            );
+    for (trips, (_, colour)) in drawn.into_iter().zip(key) {
+        for trip in trips {
+            painter.line(trace(&trip.states), Stroke::new(1.0, pale(colour, 0.4)));
         }
     }
-    for (positive, colour) in [(true, palette.good), (false, palette.bad)] {
-        for trip in drawn(positive) {
-            let points = line(&mut trip.states.iter().map(|state| state.speed));
-            painter.line(points, Stroke::new(1.0, colour.gamma_multiply(0.2)));
-        }
-    }
-    let medians = |positive| {
-        let trips = labelled(positive).collect_vec();
-        line(&mut (0..sections).filter_map(|section| median_speed(&trips, section)))
-    };
-    painter.line(medians(true), Stroke::new(2.2, palette.good));
+    let [positive, negative] = medians.map(|speeds| line(&mut speeds.into_iter()));
+    painter.line(positive, Stroke::new(2.2, palette.good));
     painter.extend(Shape::dashed_line(
-        &medians(false),
+        &negative,
         Stroke::new(2.2, palette.bad),
         6.0,
         3.0,
     ));
-    let own = line(&mut own.iter().map(|state| state.speed));
-    own.iter()
-        .for_each(|&point| _ = painter.circle_filled(point, 3.0, palette.text));
-    painter.line(own, Stroke::new(1.5, palette.text));
+    trace(own)
+        .into_iter()
+        .for_each(|point| _ = painter.circle_filled(point, 3.0, palette.text));
+    painter.line(trace(own), Stroke::new(1.5, palette.text));
 }
 
-fn median_speed(trips: &[&Trip], section: usize) -> Option<u16> {
-    let mut speeds = trips
-        .iter()
-        .map(|trip| trip.states[section].speed)
-        .collect_vec();
-    (!speeds.is_empty()).then(|| *speeds.select_nth_unstable(trips.len() / 2).1)
+/// One for each section, or none if there are no trips.
+fn median_speeds(trips: &[&Trip]) -> Vec<u16> {
+    let median = |section: usize| {
+        let mut speeds = trips
+            .iter()
+            .map(|trip| trip.states[section].speed)
+            .collect_vec();
+        *speeds.select_nth_unstable(trips.len() / 2).1
+    };
+    (0..trips.first().map_or(0, |trip| trip.states.len()))
+        .map(median)
+        .collect()
 }
 
 /// The positive share and the accuracy of the latest rounds, as pairs of bars. The round in progress is paler.
-pub fn rounds(highway: &Highway, height: f32, ui: &mut Ui) {
-    let palette = Palette::of(ui.ctx());
+pub fn rounds(highway: &Highway, height: f32, ui: &mut Ui, desk: &mut Desk) {
+    const MEASURES: [fn(&Confusion) -> f64; 2] = [Confusion::positive_share, Confusion::accuracy];
+    let (palette, latest) = (Palette::of(ui.ctx()), &highway.latest);
     let key = [("positive", palette.good), ("accuracy", palette.accent)];
-    let mut area = frame(ui, height, "By round", &key);
+    let figure = || {
+        let lines = key.iter().zip(MEASURES).map(|((name, _), measure)| {
+            Series::line(
+                *name,
+                highway
+                    .finished
+                    .iter()
+                    .map(|it| (f64::from(it.number), measure(&it.confusion))),
+            )
+        });
+        Figure::new("By round", "round", "share")
+            .with_all(lines)
+            .spanning(0.0, 1.0)
+    };
+    let mut area = Chart {
+        title: "By round",
+        key,
+        height,
+    }
+    .frame(ui, desk, figure);
     area.min.y += 9.0;
-    let last = highway
-        .last_round
-        .min(highway.regulation.rounds)
-        .max(highway.latest.round);
-    let count = last.min((area.width() / 52.0).max(1.0) as u32);
-    let first = (highway.latest.round + 1).saturating_sub(count).max(1);
+    let count = highway
+        .regulation
+        .rounds
+        .max(latest.round)
+        .min((area.width() / 52.0).max(1.0) as u32);
+    let first = (latest.round + 1).saturating_sub(count).max(1);
     let (painter, slot) = (ui.painter(), area.width() / count as f32);
     painter.hline(
         area.x_range(),
@@ -191,24 +271,22 @@ pub fn rounds(highway: &Highway, height: f32, ui: &mut Ui) {
             .rev()
             .take(count as usize)
             .find(|round| round.number == number);
-        let (confusion, opacity): (Confusion, f32) = match finished {
+        let (confusion, strength) = match finished {
             Some(round) => (round.confusion, 1.0),
-            None if number == highway.latest.round && highway.latest.confusion.total() > 0 => {
-                (highway.latest.confusion, 0.5)
+            None if number == latest.round && latest.confusion.total() > 0 => {
+                (latest.confusion, 0.55)
             }
             None => continue,
         };
         let width = (0.42 * slot).min(34.0);
-        for (share, colour, side) in [
-            (confusion.positive_share(), palette.good, -1.0),
-            (confusion.accuracy(), palette.accent, 1.0),
-        ] {
+        for (measure, (_, colour), side) in itertools::izip!(MEASURES, key, [-1.0, 1.0]) {
+            let share = measure(&confusion);
             let top = area.bottom() - area.height() * share as f32;
             let bar = Rect::from_two_pos(
                 pos2(middle + side, top),
                 pos2(middle + side * width, area.bottom()),
             );
-            painter.rect_filled(bar, 2, colour.gamma_multiply(opacity));
+            painter.rect_filled(bar, 2, palette.panel.lerp_to_gamma(colour, strength));
             let figure = if width >= 30.0 {
                 percent(share)
             } else {

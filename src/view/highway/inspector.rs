@@ -49,7 +49,7 @@ pub fn vehicle(highway: &Highway, id: u64, ui: &mut Ui, desk: &mut Desk) {
         };
     }
     let own = [view.logbook.completed(), &[view.logbook.present()]].concat();
-    charts::speeds(highway, &own, 124.0, ui);
+    charts::speeds(highway, &own, 124.0, ui, desk);
 
     section(ui, "Norms");
     if highway.law.norms().is_empty() {
@@ -118,7 +118,7 @@ pub fn norm(highway: &Highway, zone: &Zone, ui: &mut Ui, desk: &mut Desk) {
             ui.label(match bound.len() {
                 0 => "To no vehicle.".to_owned(),
                 count => {
-                    format!("To {count} on the road, ringed, of which {violating} violated it.")
+                    format!("Ringed on the road: {count}. Of those, violating: {violating}.")
                 }
             })
         }

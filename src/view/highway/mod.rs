@@ -8,6 +8,8 @@ mod layout;
 mod panels;
 mod scenery;
 mod signs;
+#[cfg(test)]
+mod tests;
 mod traffic;
 
 use std::sync::Arc;
@@ -152,7 +154,7 @@ impl Exhibit for Highway {
     fn panel(&self, tab: usize, ui: &mut Ui, desk: &mut Desk) {
         match tab {
             0 => panels::norms(self, ui, desk),
-            _ => panels::rounds(self, ui),
+            _ => panels::rounds(self, ui, desk),
         }
     }
 

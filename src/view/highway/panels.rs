@@ -78,16 +78,16 @@ pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
         );
     }
     if desk.interactive {
-        return charts::speeds(highway, &[], 1.3 * SPEEDS_HEIGHT, ui);
+        return charts::speeds(highway, &[], 1.3 * SPEEDS_HEIGHT, ui, desk);
     }
     let for_rounds = ROUNDS_HEIGHT + ui.spacing().item_spacing.y;
     let has_both = room(ui) >= 0.8 * SPEEDS_HEIGHT + for_rounds;
     let for_speeds = room(ui) - if has_both { for_rounds } else { 0.0 };
     if for_speeds >= 0.8 * SPEEDS_HEIGHT - 1.0 {
-        charts::speeds(highway, &[], for_speeds.min(1.8 * SPEEDS_HEIGHT), ui);
+        charts::speeds(highway, &[], for_speeds.min(1.8 * SPEEDS_HEIGHT), ui, desk);
     }
     if has_both {
-        charts::rounds(highway, room(ui).min(1.6 * ROUNDS_HEIGHT), ui);
+        charts::rounds(highway, room(ui).min(1.6 * ROUNDS_HEIGHT), ui, desk);
     }
 }
 
@@ -106,8 +106,8 @@ pub fn matrix(title: &str, confusion: &Confusion, ui: &mut Ui) {
 }
 
 /// Every round, and each revision as before and after.
-pub fn rounds(highway: &Highway, ui: &mut Ui) {
-    charts::rounds(highway, 1.6 * ROUNDS_HEIGHT, ui);
+pub fn rounds(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
+    charts::rounds(highway, 1.6 * ROUNDS_HEIGHT, ui, desk);
     ui.small("Accuracy is how well the norms tell positive journeys from negative ones. It can be high in a jam.");
     if highway.regulation.reviser == Reviser::Ddnr && highway.law.norms().is_empty() {
         ui.weak("ddnr needs a norm to revise: add one under Norms.");

@@ -80,13 +80,15 @@ fn draw_trees(canvas: &mut Canvas, layout: &Layout) {
     let mut hasher = StateHasher::default();
     for section in 0..layout.sections {
         let rect = layout.section(section);
-        for _ in 0..(rect.width() / 36.0).min(8.0) as usize {
+        let count = (rect.width() / 40.0).min(8.0) as usize;
+        for tree in 0..count {
             let [along, across, girth] = std::array::from_fn(|_| {
                 section.hash(&mut hasher);
                 (hasher.finish() >> 20 & 0xfff) as f32 / 4096.0
             });
             let centre = pos2(
-                rect.left() + rect.width() * (0.5 + 0.45 * along),
+                rect.left()
+                    + rect.width() * (0.45 + 0.52 * (tree as f32 + 0.7 * along) / count as f32),
                 rect.max.y + VERGE * (0.42 + 0.2 * across),
             );
             canvas.add(

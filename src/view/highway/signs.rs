@@ -11,7 +11,8 @@ use crate::view::widgets::bold;
 use crate::view::{Art, Canvas, Selection, Sprite};
 use crate::worlds::highway::{Fleet, Hold, Law, Road, Variable, plural};
 
-pub const LIMIT: Art = crate::art!("highway/limit");
+const LIMIT: Art = crate::art!("highway/limit");
+const GAP: Art = crate::art!("highway/gap");
 const END: Art = crate::art!("highway/end");
 /// Signs are black on white in either theme.
 const INK: Color32 = Color32::from_gray(24);
@@ -24,8 +25,9 @@ pub struct Zone {
     pub hold: Option<Hold>,
     /// Its place among the norms in force, if it is one.
     pub place: Option<usize>,
-    /// What its sign shows.
-    pub figure: String,
+    /// Its sign, and what that shows.
+    pub sign: Art,
+    figure: String,
     /// The speed that it prohibits, in km/h, if it is a speed limit.
     pub speed: Option<f64>,
     /// The norm alone, to judge trips by.
@@ -70,15 +72,16 @@ impl Zone {
                 .number()
         };
         let speed = threshold(Variable::Speed, Op::AtLeast);
-        let figure = match (speed, threshold(Variable::Dist, Op::AtMost)) {
-            (Some(speed), _) => format!("{:.0}", speed.clamp(0.0, 999.0)),
-            (None, Some(gap)) => format!("{:.0}m", gap.clamp(0.0, 999.0)),
-            (None, None) => "!".into(),
+        let (sign, figure) = match (speed, threshold(Variable::Dist, Op::AtMost)) {
+            (Some(speed), _) => (LIMIT, format!("{:.0}", speed.clamp(0.0, 999.0))),
+            (None, Some(gap)) => (GAP, format!("{:.0}m", gap.clamp(0.0, 999.0))),
+            (None, None) => (LIMIT, "!".into()),
         };
         Ok(Self {
             norm: norm.clone(),
             hold: None,
             place: None,
+            sign,
             figure,
             speed,
             groups: (0..road.sections).map(group).collect(),
@@ -94,6 +97,7 @@ impl Zone {
     /// Writes its figure on a sign `side` points wide.
     pub fn paint_figure(&self, painter: &Painter, centre: Pos2, side: f32) {
         let size = side * [0.5, 0.5, 0.46, 0.35, 0.28][self.figure.len().min(4)];
+        let centre = centre - vec2(0.0, if self.sign == GAP { 0.08 * side } else { 0.0 });
         painter.text(
             centre,
             Align2::CENTER_CENTER,
@@ -159,7 +163,7 @@ pub fn draw(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
                 canvas.add(Sprite::new(END, at, 0.85 * width));
                 continue;
             };
-            canvas.add(Sprite::new(LIMIT, at, width));
+            canvas.add(Sprite::new(zone.sign, at, width));
             zone.paint_figure(painter, centre, side);
             if !group.is_empty() {
                 let galley = painter.layout_no_wrap(group.clone(), FontId::proportional(size), INK);

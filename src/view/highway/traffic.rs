@@ -26,6 +26,11 @@ const MAGNIFIED: f32 = 1.55;
 const BRAKING: f64 = -1.6;
 const SMOKE_LENGTH: f32 = 9.0;
 
+/// Pale enough to read as smoke, and not as flame.
+fn smog(palette: &Palette) -> Color32 {
+    palette.marking.lerp_to_gamma(palette.crashed, 0.4)
+}
+
 /// One vehicle at one tick.
 pub struct VehicleView {
     pub vehicle: Vehicle,
@@ -150,8 +155,7 @@ pub fn draw(
         .filter(|it| it.view.miss == Some(Miss::Emissions))
     {
         canvas.add(
-            Sprite::new(SMOKE, behind(it, SMOKE_LENGTH / 2.0), SMOKE_LENGTH)
-                .tinted(palette.crashed),
+            Sprite::new(SMOKE, behind(it, SMOKE_LENGTH / 2.0), SMOKE_LENGTH).tinted(smog(palette)),
         );
     }
     for (art, is_truck, height) in [
@@ -212,11 +216,7 @@ pub fn legend(goal: &Goal, palette: &Palette) -> Vec<LegendEntry> {
         meaning,
     };
     let misses = [
-        (
-            Miss::Emissions,
-            (SMOKE, palette.crashed, 1.0),
-            "too much CO₂",
-        ),
+        (Miss::Emissions, (SMOKE, smog(palette), 1.0), "too much CO₂"),
         (Miss::Time, (LATE, Color32::WHITE, 0.65), "too slow"),
         (
             Miss::Other,
