@@ -1,6 +1,7 @@
 //! BASE (Algorithm 1), the strategy that IRON improves on.
 //!
-//! The paper gives its outline but not its constants. Those here are ours, chosen in its favour.
+//! The paper gives its outline but not its constants. Those here are ours: of the thresholds
+//! 0.01 to 0.4 and windows 50 to 1,000 that were tried, the pair with which it converges most often.
 
 use std::collections::VecDeque;
 
@@ -17,9 +18,9 @@ crate::parameters! {
     /// The constants of Algorithm 1.
     pub struct Constants in "BASE" {
         /// A norm is dropped if less than this share of its latest evaluations is positive.
-        utility_threshold: f64 = 0.2, Param::number(0.0, 1.0).live();
+        utility_threshold: f64 = 0.01, Param::number(0.0, 1.0).live();
         /// How many evaluations that share is taken over. No norm is dropped on fewer.
-        utility_window: usize = 200, Param::whole(1, 10_000).unit("evaluations").live();
+        utility_window: usize = 1_000, Param::whole(1, 10_000).unit("evaluations").live();
     }
 }
 
