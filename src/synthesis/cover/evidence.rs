@@ -104,10 +104,10 @@ impl Evidence {
         }
     }
 
-    /// Forgets the standstills that these prohibitions avoid, and tells whether there were any.
-    pub fn forget_standstills_avoided_by(&mut self, prohibited: &ContextSet) -> bool {
-        let avoided = self.liveness.extract_if(.., |it| it.holds(prohibited));
-        avoided.filter(|it| self.known.remove(it)).count() > 0
+    /// Forgets some standstills, and tells whether there were any such.
+    pub fn forget_standstills(&mut self, which: impl Fn(&Constraint) -> bool) -> bool {
+        let forgotten = self.liveness.extract_if(.., |it| which(it));
+        forgotten.filter(|it| self.known.remove(it)).count() > 0
     }
 
     /// The contexts in which acting has so far done no harm, and which therefore stay free.

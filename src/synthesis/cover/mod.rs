@@ -12,8 +12,8 @@ use rand::seq::SliceRandom;
 use self::evidence::Evidence;
 use self::search::Candidate;
 use super::{
-    Audit, ContextSet, Finding, Hold, Network, Node, Norm, NormId, Rehearse, Step, Strategy,
-    StrategyKind,
+    Audit, ContextSet, Finding, Hold, Network, Node, Norm, NormId, Rehearse, Standstill, Step,
+    Strategy, StrategyKind,
 };
 use crate::param::{Param, Parameters, Settings};
 
@@ -41,7 +41,7 @@ crate::parameters! {
         /// No norm may cover a context that has arisen this often with no conflict from acting in it.
         doubt: u32 = 1, Param::whole(1, 1_000_000).unit("times").live().advanced();
         /// The search for the fewest predicates settles for the best so far after this many steps.
-        search_steps: u64 = 2_000, Param::whole(100, 100_000_000).live().advanced();
+        search_steps: u64 = 2_000, Param::whole(100, 1_000_000).live().advanced();
     }
 }
 
@@ -61,6 +61,8 @@ struct Cover {
     /// Whether that conclusion stands for the norms in force.
     is_audited: bool,
     has_model: bool,
+    /// The agents seen waiting on each other in this tick, where there is no model.
+    standstill: Option<Standstill>,
 }
 
 impl Strategy for Cover {
@@ -96,7 +98,10 @@ impl Strategy for Cover {
     }
 
     fn is_content(&self) -> bool {
-        !self.has_model || self.has_passed()
+        match self.has_model {
+            true => self.has_passed(),
+            false => self.standstill.is_none(),
+        }
     }
 }
 
@@ -113,11 +118,13 @@ impl Cover {
         self.evidence.read_cases(step.cases);
         // A standstill that infringers brought about may be one that compliant agents never
         // reach, so a model's word is taken instead where there is one.
-        if !self.has_model
-            && let Some(standstill) = step.domain.standstill()
+        let standstill = (!self.has_model).then(|| step.domain.standstill());
+        let before = std::mem::replace(&mut self.standstill, standstill.flatten());
+        if let Some(standstill) = &self.standstill
+            && before != self.standstill
         {
             self.given.clear();
-            self.evidence.add_standstill(standstill);
+            self.evidence.add_standstill(standstill.clone());
         }
     }
 
@@ -134,11 +141,15 @@ impl Cover {
         let prohibited = step.network.grammar().extension(&step.network.system());
         if systems.is_empty()
             && !self.has_model
-            && self.evidence.forget_standstills_avoided_by(&prohibited)
+            && self.evidence.forget_standstills(|it| it.holds(&prohibited))
         {
             systems = self.cheapest(step, Goal::SafeAndLive);
         }
         if systems.is_empty() {
+            // One that no norms avoid would otherwise drown out all that come after it.
+            if !self.has_model {
+                self.evidence.forget_standstills(|_| true);
+            }
             systems = self.cheapest(step, Goal::Safe);
         }
         if let Some(system) = systems.first() {

@@ -9,7 +9,7 @@ use super::map::Cell;
 use super::road::{Occupancy, Occupant};
 use super::{Regulator, Tally};
 use crate::sim::{Clock, EventKind, Events};
-use crate::synthesis::{Conduct, Standstill};
+use crate::synthesis::{Conduct, Context, Standstill};
 
 /// How often the road is searched, and how long cars must have stood to count as locked.
 pub(super) const PATIENCE: u32 = 16;
@@ -38,8 +38,10 @@ pub struct Knot {
     /// Whether it runs through queues from one junction to another. Drivers see one cell ahead, so
     /// no norm can keep them out of such a queue.
     pub is_gridlock: bool,
-    /// What they see, and what the last of them to go saw then.
+    /// What they see, and what each saw when it last went.
     pub standstill: Standstill,
+    /// The same of those that went last. In a knot that has only just formed, they closed it.
+    pub(super) closing_moves: Vec<Context>,
 }
 
 type Links = Vec<SmallVec<[usize; 3]>>;
@@ -97,8 +99,9 @@ impl Knot {
             is_gridlock: queues_out.count() > 1,
             standstill: Standstill {
                 waiting: knot.iter().map(|(_, driver)| driver.context).collect(),
-                moves: latest.iter().map(|driver| driver.last_move).collect(),
+                moves: knot.iter().map(|(_, driver)| driver.last_move).collect(),
             },
+            closing_moves: latest.iter().map(|driver| driver.last_move).collect(),
         })
     }
 }

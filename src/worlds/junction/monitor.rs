@@ -78,7 +78,10 @@ impl<F: Fn() -> Option<Knot>> Domain for Street<'_, F> {
 
     fn standstill(&self) -> Option<Standstill> {
         let knot = (self.find_knot)().filter(|knot| !knot.is_gridlock)?;
-        Some(knot.standstill)
+        Some(Standstill {
+            moves: knot.closing_moves,
+            ..knot.standstill
+        })
     }
 
     fn model(&self) -> Option<&dyn Rehearse> {
