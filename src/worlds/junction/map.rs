@@ -1,6 +1,6 @@
 //! The road network that a drawing describes: lanes, how they join, and the turns on offer.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::drawing::{Drawing, MapError, Tile};
 use super::geometry::{Heading, Point};
@@ -127,12 +127,14 @@ impl Map {
     }
 
     fn find_entries(&mut self) -> Result<(), MapError> {
+        // A lane that bends at the edge does not begin there.
+        let continued: FxHashSet<_> = self.stretches.iter().filter_map(|it| it.next).collect();
         let is_entry = |stretch: &Stretch| {
             let behind = self.drawing.tile(stretch.point + -stretch.heading.step());
             behind.is_none() && !self.in_junction(stretch)
         };
         self.entries = (0..self.stretches.len())
-            .filter(|&id| is_entry(&self.stretches[id]))
+            .filter(|id| is_entry(&self.stretches[*id]) && !continued.contains(id))
             .collect();
         self.entries.sort_by_key(|&id| {
             let Stretch { point, heading, .. } = self.stretches[id];
