@@ -76,7 +76,7 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
         if counterexample.has_stalls && with_free_exits().is_some_and(|it| it.is_safe()) {
             summary += "The norms are safe only as long as no exit ever stalls.\n";
         }
-        replay = Some(counterexample.replay(&scene, &grammar.write_all(&norms))?);
+        replay = Some(scene.replaying(counterexample, &grammar.write_all(&norms))?);
     }
     for norm in &norms {
         let (sentence, text) = (vocabulary.sentence(norm), grammar.write(norm));

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod catalog;
+mod counterexample;
 mod file;
 
 use std::sync::Arc;

@@ -72,7 +72,7 @@ pub fn warning(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
                 counterexample.clone(),
                 network.grammar().write_all(&network.system()),
             );
-            desk.detour(move |scene| counterexample.replay(scene, &norms));
+            desk.detour(move |scene| scene.replaying(&counterexample, &norms));
         }
     });
 }

@@ -53,7 +53,7 @@ pub struct Examiner {
     /// The layout as text, to tell one map's results from another's.
     layout: Arc<str>,
     four_way: Option<FourWay>,
-    /// How long one rehearsal lasts.
+    /// The longest that one rehearsal may last on this map.
     ticks: u64,
     vocabulary: Vocabulary,
     memory: Arc<Memory>,
@@ -73,7 +73,7 @@ impl Examiner {
             layout: format!("{:?}", Layout::read(settings)).into(),
             four_way: FourWay::of(map).filter(|_| is_plain),
             // A large map meets in few ticks what a small one meets in many.
-            ticks: (3_000_000 / map.cells.len() as u64).clamp(400, 3_000),
+            ticks: (3_000_000 / map.cells.len() as u64).max(400),
             vocabulary: vocabulary.clone(),
             memory,
             activity,

@@ -10,12 +10,13 @@ mod rehearsal;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use indicatif::HumanCount;
 
 pub use examiner::Examiner;
 pub(super) use examiner::{Auditor, Memory};
 
 use super::{Regulator, Traffic};
-use crate::scene::Scene;
+use crate::param::{SettingError, Settings};
 use crate::sim::Clock;
 use crate::synthesis::{Conflict, Norm, Standstill};
 
@@ -46,13 +47,13 @@ pub struct Counterexample {
     pub failure: Failure,
     /// The same in words, such as "3 cars can collide within 5 ticks".
     pub description: String,
-    /// The tick of the [replay](Self::replay) by which it has.
+    /// The tick of its replay by which it has.
     pub tick: u64,
     /// Whether it is a shortest one, found by exhaustive search.
     pub is_shortest: bool,
     /// Whether a car is held up beyond a junction in it.
     pub has_stalls: bool,
-    seed: u64,
+    pub(crate) seed: u64,
     /// The keys that make this traffic.
     traffic: Vec<(&'static str, String)>,
 }
@@ -109,10 +110,12 @@ impl Verdict {
     pub fn detail(&self) -> String {
         match self {
             Self::Proved { states } => {
+                let states = HumanCount(*states);
                 format!("no collision and no deadlock in any of the junction's {states} states")
             }
             Self::Tested { ticks } => format!(
-                "no preventable collision and no deadlock in {ticks} ticks of rehearsal, which is no proof"
+                "no preventable collision and no deadlock in {} ticks of rehearsal, which is no proof",
+                HumanCount(*ticks)
             ),
             Self::Fails(counterexample) => counterexample.description.clone(),
         }
@@ -120,23 +123,24 @@ impl Verdict {
 }
 
 impl Counterexample {
-    /// A scene that plays it on the map of `scene`, under `norms`, given as text.
-    pub fn replay(&self, scene: &Scene, norms: &str) -> anyhow::Result<Scene> {
-        let mut replay = Scene::new(scene.model.clone());
-        rehearsal::set_stage(&mut replay.settings, &scene.settings, norms)?;
+    /// Turns default `settings` into those that play it on the roads of `scene`, under `norms`,
+    /// given as text.
+    pub(crate) fn stage(
+        &self,
+        settings: &mut Settings,
+        scene: &Settings,
+        norms: &str,
+    ) -> Result<(), SettingError> {
+        rehearsal::set_stage(settings, scene, norms)?;
         for (key, value) in &self.traffic {
-            replay.settings.set(key, value)?;
+            settings.set(key, value)?;
         }
         // Long enough to see the wreck, or for a knot to be marked.
         let aftermath = match self.failure {
             Failure::Collision(_) => 3,
             Failure::Deadlock(_) | Failure::Gridlock => 2 * u64::from(super::jam::PATIENCE) + 4,
         };
-        replay.set(&format!("max_ticks={}", self.tick + aftermath))?;
-        replay.seed = self.seed;
-        replay.title = "A counterexample".to_owned();
-        replay.about = format!("Everyone obeys the norms, yet {}.", self.description);
-        Ok(replay)
+        settings.set("max_ticks", &(self.tick + aftermath).to_string())
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) struct Stage {
     infringement: f64,
     stalls: f64,
     seed: u64,
+    ticks: u64,
 }
 
 /// What came of one.
@@ -36,6 +37,7 @@ impl Stage {
         infringement: 0.0,
         stalls: 0.2,
         seed: 1,
+        ticks: 3_000,
     };
     /// So few cars that nobody comes to break up a deadlock.
     pub const LIGHT: Self = Self {
@@ -55,16 +57,17 @@ impl Stage {
     pub fn as_in(traffic: &Traffic) -> Self {
         Self {
             demand: traffic.demand,
-            infringement: 0.0,
             stalls: traffic.stalls,
             seed: 4,
+            ..Self::HEAVY
         }
     }
 
-    /// The same with other cars, for measuring norms that an audit may have chosen.
+    /// The same for longer and with other cars, for measuring norms that an audit may have chosen.
     pub fn held_out(traffic: &Traffic) -> Self {
         Self {
             seed: 5,
+            ticks: 30_000,
             ..Self::as_in(traffic)
         }
     }
@@ -75,7 +78,7 @@ impl Stage {
         [demand, infringement, stalls, self.seed]
     }
 
-    /// Runs `norms` on the roads of `scene` for `ticks`, or until compliant traffic goes wrong.
+    /// Runs `norms` on the roads of `scene` for at most `ticks`, or until compliant traffic goes wrong.
     pub fn run(self, scene: &Settings, norms: &str, ticks: u64) -> Rehearsal {
         let mut simulation = self
             .start(scene, norms)
@@ -86,7 +89,7 @@ impl Stage {
             .prohibited()
             .len();
         let (mut met, mut failure) = (vec![0; contexts], None);
-        while simulation.tick() < ticks && failure.is_none() {
+        while simulation.tick() < ticks.min(self.ticks) && failure.is_none() {
             simulation.step();
             let world = simulation.world();
             let transition = &world.resource::<Observation>().0;
