@@ -1,0 +1,98 @@
+//! Seeded fuzzing of norms and maps: each text is refused with a reason, or works.
+
+use giveway::worlds::junction::{Car, TallyUnderLights, Vocabulary};
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::*;
+
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    run_for(0, "emergency", 1, &[])
+        .world()
+        .resource::<Vocabulary>()
+        .clone()
+});
+
+/// Replaces a few characters at each of some places.
+fn damaged(text: &str, damage: Vec<(Index, usize, String)>) -> String {
+    let mut text = text.chars().collect_vec();
+    for (place, length, insert) in damage {
+        let start = place.index(text.len() + 1);
+        text.splice(start..text.len().min(start + length), insert.chars());
+    }
+    String::from_iter(text)
+}
+
+/// Straight lanes from edge to edge, each as its row or column and its direction, with a few cells
+/// drawn over.
+fn drawn(side: usize, lanes: &[(Index, usize)], slips: &[(Index, Index, char)]) -> String {
+    let mut cells = vec![vec!['.'; side]; side];
+    for &(line, direction) in lanes {
+        for along in 0..side {
+            let cell = match direction % 2 {
+                0 => &mut cells[along][line.index(side)],
+                _ => &mut cells[line.index(side)][along],
+            };
+            *cell = if *cell == '.' {
+                ['^', '>', 'v', '<'][direction]
+            } else {
+                '+'
+            };
+        }
+    }
+    for &(row, column, symbol) in slips {
+        cells[row.index(side)][column.index(side)] = symbol;
+    }
+    cells.iter().map(String::from_iter).join("\n")
+}
+
+proptest! {
+    #![proptest_config(seeded(2_000))]
+
+    #[test]
+    fn a_norm_reads_back_however_it_is_spaced_and_capitalised(terms: [Index; 3], gap in "[ \t]{0,2}") {
+        let grammar = VOCABULARY.grammar();
+        let known = grammar.taxonomy().terms().collect_vec();
+        let norm = terms.iter().map(|it| *it.get(&known)).collect();
+        let text = grammar.write(&norm).to_uppercase().replace(' ', &gap).replace('(', &format!("{gap}({gap}"));
+        prop_assert_eq!(grammar.parse(&text), Ok(norm));
+    }
+
+    #[test]
+    fn a_damaged_norm_is_refused_or_reads_back(
+        damage in prop::collection::vec((any::<Index>(), 0..6_usize, "[-a-z()&;>é→\n ]{0,3}"), 1..4),
+    ) {
+        let grammar = VOCABULARY.grammar();
+        let whole = "left(police-heading-right) & front(nil) -> prh(go); right(anything) -> prh(go)";
+        match grammar.parse_all(&damaged(whole, damage)) {
+            Ok(norms) => prop_assert_eq!(grammar.parse_all(&grammar.write_all(&norms)), Ok(norms)),
+            Err(error) => prop_assert!(error.to_string().starts_with("in `")),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1_000))]
+
+    #[test]
+    fn any_drawing_is_refused_or_runs_and_loses_no_car(
+        side in 1..9_usize,
+        lanes in prop::collection::vec((any::<Index>(), 0..4_usize), 0..5),
+        slips in prop::collection::vec((any::<Index>(), any::<Index>(), prop::sample::select(&['^', '>', 'v', '<', '+', '.', 'é'][..])), 0..3),
+        strategy in prop::sample::select(&["strategy=iron", "strategy=cover"][..]),
+        lights in prop::sample::select(&["lights=none", "lights=beside"][..]),
+    ) {
+        let map = format!("map={}", drawn(side, &lanes, &slips));
+        match scene("junction", 1, &[&map, strategy, lights]).start() {
+            Err(error) => prop_assert!(error.to_string().starts_with("`map` cannot be read: "), "{error}"),
+            Ok(mut simulation) => {
+                simulation.run_to(60);
+                let world = simulation.world();
+                let under_lights = TallyUnderLights::of(world).map_or(0, Tally::cars);
+                let on_the_road = world.try_query::<&Car>().unwrap().iter(world).count();
+                prop_assert!(tally(&simulation).cars_in > 0);
+                prop_assert_eq!(on_the_road as u64, tally(&simulation).cars() + under_lights);
+            }
+        }
+    }
+}
