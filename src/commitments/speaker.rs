@@ -34,9 +34,14 @@ pub struct Speaker<'a> {
     pub discharge_ratio: f64,
 }
 
-/// The chance of acting on a live commitment at a turn, close to that in the authors' logs.
-const PURPOSE: f64 = 0.45;
-/// Words that create are said this many times as often as others.
+// These four are set so that interactions have about the statistics of the authors' logs.
+/// The chance of ending a detached commitment at a turn when there is time to spare.
+const SETTLING: f64 = 0.3;
+/// The chance of taking up an offer while the debtor has two turns left,
+const TAKING_UP: f64 = 0.4;
+/// and once it has only one.
+const TAKING_UP_LATE: f64 = 0.15;
+/// With nothing to act on, words that create are said this many times as often as others.
 const OFFERING: f64 = 2.0;
 
 impl Speaker<'_> {
@@ -55,22 +60,24 @@ impl Speaker<'_> {
             self.is_willing(word, speaker, earlier)
                 && (!careful || self.can_comply_after(word, ledger, &mut said, length))
         };
-        let pointed = match self.manner {
-            Manner::Dutiful | Manner::Random => false,
-            Manner::Demanding => true,
-            Manner::Purposeful | Manner::Careless => rng.random_bool(PURPOSE),
+        let pointed = self.pointed_words(ledger, speaker);
+        let purpose = match self.manner {
+            Manner::Dutiful | Manner::Random => 0.0,
+            Manner::Demanding => 1.0,
+            _ if self.is_in_debt(ledger, speaker) => SETTLING,
+            _ if length - earlier.len() > 3 => TAKING_UP,
+            _ => TAKING_UP_LATE,
         };
-        let word = pointed
-            .then(|| draw(self.pointed_words(ledger, speaker), &mut acceptable, rng))
+        let offers = pointed.is_empty() && self.manner != Manner::Random;
+        let word = rng
+            .random_bool(purpose)
+            .then(|| draw(pointed, &mut acceptable, rng))
             .flatten()
-            .or_else(|| draw(self.idle_words(), &mut acceptable, rng))
+            .or_else(|| draw(self.idle_words(offers), &mut acceptable, rng))
             // A partner who reads the words differently can leave no way to comply.
             .or_else(|| {
-                draw(
-                    self.idle_words(),
-                    |word| self.is_willing(word, speaker, earlier),
-                    rng,
-                )
+                let is_willing = |word| self.is_willing(word, speaker, earlier);
+                draw(self.idle_words(offers), is_willing, rng)
             })
             .unwrap_or(Word(0));
         Message { speaker, word }
@@ -83,10 +90,15 @@ impl Speaker<'_> {
         }
     }
 
+    /// A purposeful debtor settles what it owes before it takes up any offer.
+    fn is_in_debt(&self, ledger: &Ledger, speaker: Side) -> bool {
+        self.manner == Manner::Purposeful && ledger.owed().any(|owed| owed.debtor == speaker)
+    }
+
     /// Every word, weighted by how readily it is said for no reason.
-    fn idle_words(&self) -> Vec<(Word, f64)> {
+    fn idle_words(&self, offers: bool) -> Vec<(Word, f64)> {
         let weight = |meaning| match meaning {
-            Meaning::Create(_) if self.manner != Manner::Random => OFFERING,
+            Meaning::Create(_) if offers => OFFERING,
             _ => 1.0,
         };
         self.specification
@@ -97,11 +109,13 @@ impl Speaker<'_> {
 
     /// The words by which `speaker` would move a live commitment on, weighted.
     fn pointed_words(&self, ledger: &Ledger, speaker: Side) -> Vec<(Word, f64)> {
-        let mut words = Vec::new();
+        let (mut words, is_free) = (Vec::new(), !self.is_in_debt(ledger, speaker));
         for commitment in ledger.live() {
             let is_debtor = commitment.debtor == speaker;
             match (commitment.state(), self.manner) {
-                (State::Active, _) if !is_debtor => words.push((commitment.terms.antecedent, 1.0)),
+                (State::Active, _) if !is_debtor && is_free => {
+                    words.push((commitment.terms.antecedent, 1.0))
+                }
                 (State::Active, _) | (_, Manner::Careless) => {}
                 _ => {
                     let closers = self.closers(commitment, speaker);
