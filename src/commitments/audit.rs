@@ -67,18 +67,24 @@ impl Audit {
             .len()
             .saturating_sub(early.violations.len())
             .min(disputed);
-        // The marginal likelihood of so many violations, at a rate that could be anything.
-        let evidence = |violated: usize, of: usize| {
-            ln_beta(violated as f64 + 1.0, (of - violated) as f64 + 1.0)
-        };
-        let apart = evidence(ignored, disputed) + evidence(early.violations.len(), early.detached);
-        let together = evidence(early.violations.len() + ignored, early.detached + disputed);
-        let more_often = ignored * early.detached > early.violations.len() * disputed;
+        let otherwise = (early.violations.len(), early.detached);
         let habitually = ignored >= 2 && ignored * 4 >= disputed;
-        if more_often && habitually && apart - together > 3.0 {
+        if habitually && evidence_of_excess((ignored, disputed), otherwise) > 3.0 {
             early
         } else {
             paper
         }
     }
+}
+
+/// The log Bayes factor for the `first` rate being above the `second`, against their being one.
+/// Each is a count, and how many it is out of.
+pub(super) fn evidence_of_excess(first: (usize, usize), second: (usize, usize)) -> f64 {
+    // The marginal likelihood of a count, at a rate that could be anything.
+    let marginal =
+        |(count, of): (usize, usize)| ln_beta(count as f64 + 1.0, (of - count) as f64 + 1.0);
+    if first.0 * second.1 <= second.0 * first.1 {
+        return f64::NEG_INFINITY;
+    }
+    marginal(first) + marginal(second) - marginal((first.0 + second.0, first.1 + second.1))
 }

@@ -105,6 +105,14 @@ impl Vocabulary {
         }
     }
 
+    /// What can be said of a word with this meaning: `commits nobody`, or `means “…”`.
+    pub fn predicate(&self, meaning: Meaning) -> String {
+        match meaning {
+            Meaning::None => self.paraphrase(meaning),
+            _ => format!("means “{}”", self.paraphrase(meaning)),
+        }
+    }
+
     /// The spelling of an antecedent and a consequent.
     pub fn terms(&self, terms: Terms) -> (&str, &str) {
         (self.name(terms.antecedent), self.name(terms.consequent))

@@ -5,8 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use super::fit::Fit;
-use crate::commitments::{Belief, Change, Meaning, Reading, Specification, Terms, Word};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::corpus::Corpus;
+use super::fit::{Entry, Fit};
+use crate::commitments::audit::evidence_of_excess;
+use crate::commitments::{
+    Belief, Change, Meaning, Operation, Reading, Side, Specification, Terms, Word,
+};
 
 /// The share of belief that makes a meaning confident.
 const CONFIDENT: f64 = 0.95;
@@ -53,20 +60,22 @@ impl Rivals {
 
 /// A belief for each word heard.
 pub fn beliefs(fit: &Fit, rivals: &Rivals) -> Vec<Belief> {
+    let untested = untested_antecedents(fit.corpus());
     let mut beliefs: Vec<Belief> = fit
         .corpus()
         .heard
         .iter()
-        .map(|&word| belief(fit, rivals, word))
+        .map(|&word| belief(fit, rivals, word, untested[word.index()]))
         .collect();
     let sure_creates = beliefs
         .iter()
         .filter(|belief| belief.confident)
         .filter_map(|belief| match belief.reading.meaning {
-            Meaning::Create(terms) if is_kept(fit, terms) => Some(terms),
+            Meaning::Create(terms) => fit.entry(terms),
             _ => None,
-        });
-    let sure: Vec<Terms> = sure_creates.collect();
+        })
+        .filter(|entry| is_kept(entry) && is_conditional(fit, entry));
+    let sure: Vec<Terms> = sure_creates.map(|entry| entry.clause.terms).collect();
     for belief in &mut beliefs {
         belief.confident &= match belief.reading.meaning.terms() {
             Some(terms) => sure.contains(&terms),
@@ -77,7 +86,7 @@ pub fn beliefs(fit: &Fit, rivals: &Rivals) -> Vec<Belief> {
     beliefs
 }
 
-fn belief(fit: &Fit, rivals: &Rivals, word: Word) -> Belief {
+fn belief(fit: &Fit, rivals: &Rivals, word: Word, untested: f64) -> Belief {
     let meaning = fit.specification().meaning(word);
     let others = rivals.of(word).filter(|rival| rival.0 != meaning);
     let mut odds: Vec<(Meaning, f64)> = others
@@ -86,7 +95,12 @@ fn belief(fit: &Fit, rivals: &Rivals, word: Word) -> Belief {
     odds.sort_by(|a, b| b.1.total_cmp(&a.1));
     // Stands for all the meanings never tried, which only hearing the word can rule out.
     let untried = 3.0 * (-(fit.corpus().occurrences(word).len() as f64) / 5.0).exp();
-    let total = 1.0 + untried + odds.iter().map(|rival| rival.1).sum::<f64>();
+    let unseen = if meaning == Meaning::None {
+        untested.max(0.0)
+    } else {
+        0.0
+    };
+    let total = 1.0 + untried + unseen + odds.iter().map(|rival| rival.1).sum::<f64>();
     let readings = odds.into_iter().map(|(meaning, odds)| Reading {
         meaning,
         weight: odds / total,
@@ -105,12 +119,74 @@ fn belief(fit: &Fit, rivals: &Rivals, word: Word) -> Belief {
 }
 
 /// Whether debtors mostly honour a commitment. One that they do not is a mere tendency.
-fn is_kept(fit: &Fit, terms: Terms) -> bool {
-    fit.entry(terms).is_some_and(|entry| {
-        let episodes = &entry.trace.episodes;
-        let discharges = episodes
-            .iter()
-            .filter(|episode| episode.ending == Some(Change::Discharged));
-        discharges.count() >= 3 && entry.trace.violations * 2 < episodes.len()
-    })
+fn is_kept(entry: &Entry) -> bool {
+    let episodes = &entry.trace.episodes;
+    let discharges = episodes
+        .iter()
+        .filter(|episode| episode.ending == Some(Change::Discharged));
+    discharges.count() >= 3 && entry.trace.violations * 2 < episodes.len()
+}
+
+/// Whether the consequent hangs on both of the words before it. If it comes anyway, or no offer is
+/// ever declined, the three words may only be a routine.
+fn is_conditional(fit: &Fit, entry: &Entry) -> bool {
+    /// The evidence, in nats, that makes a difference plain.
+    const PLAIN: f64 = 1.0;
+    /// So many antecedents with no offer before them are enough to judge by.
+    const SEVERAL: usize = 5;
+    let (corpus, terms, episodes) = (fit.corpus(), entry.clause.terms, &entry.trace.episodes);
+    let turn = |at: u32| &corpus.turns[at as usize];
+    // The evidence that the consequent is rarer after these turns than when it is owed.
+    let rarer_after = |turns: &[(u32, Side)]| {
+        let is_withheld =
+            |turn: &&(u32, Side)| !corpus.says_after(turn.0, turn.1, terms.consequent);
+        let withheld = turns.iter().filter(is_withheld).count();
+        evidence_of_excess(
+            (withheld, turns.len()),
+            (entry.trace.violations, episodes.len()),
+        )
+    };
+
+    let offers = entry
+        .clause
+        .words(Operation::Create)
+        .flat_map(|word| corpus.occurrences(word));
+    let declined = offers
+        .map(|&at| (at, turn(at).speaker))
+        .filter(|&(at, debtor)| {
+            turn(at).stage.other_turns() > 0
+                && !corpus.says_after(at, debtor.other(), terms.antecedent)
+        });
+    let detaching: FxHashSet<u32> = episodes.iter().map(|episode| episode.detached).collect();
+    let antecedents = corpus.occurrences(terms.antecedent).iter();
+    let unprompted = antecedents.filter(|at| !detaching.contains(at));
+    let unprompted = unprompted
+        .map(|&at| (at, turn(at).speaker.other()))
+        .collect_vec();
+
+    rarer_after(&declined.collect_vec()) > PLAIN
+        && (unprompted.len() < SEVERAL || rarer_after(&unprompted) > 0.0)
+}
+
+/// For each word, the share of the vocabulary that is rare and has hardly ever answered it. The
+/// word could create a commitment with any of those as its antecedent, and nobody would know.
+fn untested_antecedents(corpus: &Corpus) -> Vec<f64> {
+    /// How many turns back an answer reaches.
+    const REACH: usize = 24;
+    let words = corpus.heard.len() as f64;
+    let is_rare = |&&word: &&Word| 4.0 * words * corpus.frequency(word) < 1.0;
+    let rare = corpus.heard.iter().filter(is_rare).collect_vec();
+    let mut untested = vec![rare.len() as f64 / words; corpus.words()];
+    for &antecedent in rare {
+        let answered = corpus.occurrences(antecedent).iter().flat_map(|&at| {
+            let answer = &corpus.turns[at as usize];
+            let earlier = corpus.turns[corpus.span(answer).start..at as usize].iter();
+            let earlier = earlier.rev().take(REACH);
+            earlier.filter(|turn| turn.speaker != answer.speaker)
+        });
+        for word in answered.map(|turn| turn.word).duplicates() {
+            untested[word.index()] -= words.recip();
+        }
+    }
+    untested
 }

@@ -13,7 +13,7 @@ use super::{
     random::Random,
     search::Search,
 };
-use crate::commitments::{Meaning, Operation, Policy, Semantics, Specification, Word};
+use crate::commitments::{Meaning, Policy, Semantics, Specification, Word};
 
 /// The winning account.
 pub struct Verdict<'a> {
@@ -89,7 +89,9 @@ impl<'a> Contest<'a> {
                 margin,
             };
         }
-        keep_unbroken(&mut best.fit);
+        // Commitments that are hardly ever violated are still worth showing as guesses.
+        best.fit
+            .discard(|trace| trace.violations * 20 >= trace.episodes.len());
         Verdict {
             search: best,
             speakers: Speakers::Scripted,
@@ -112,8 +114,29 @@ impl<'a> Contest<'a> {
             })
         };
         fit.apply(&self.earlier.iter().filter(usable).collect::<Edits>());
-        let mut early = Search::new(fit, self.creates);
-        early.climb(warm_up);
+        let climb = |fit, warm_up| {
+            let mut search = Search::new(fit, self.creates);
+            search.climb(warm_up);
+            search
+        };
+        // Punishments reward a cancel word whatever it cancels, which can hold a wrong clause in
+        // place. So a second search heeds them only once it has found what speech alone shows.
+        let second = fit.blind_to_punishments().map(|blind| {
+            let mut heeding = fit.clone();
+            heeding.apply(
+                &climb(blind, warm_up)
+                    .fit
+                    .specification()
+                    .iter()
+                    .collect::<Edits>(),
+            );
+            climb(heeding, &[])
+        });
+        let first = climb(fit, warm_up);
+        let early = match second {
+            Some(second) => better(first, second, 0.0),
+            None => first,
+        };
 
         let mut strict = Search::new(early.fit.clone(), self.creates);
         strict.fit.set_semantics(Semantics::Paper);
@@ -162,15 +185,4 @@ fn drop_mere_habits(search: &mut Search, chatter: &mut Fit) {
             search.fit = without;
         }
     }
-}
-
-/// Keeps only the commitments that are hardly ever violated, which are still worth showing as
-/// guesses when word order explains a log better.
-fn keep_unbroken(fit: &mut Fit) {
-    let broken = fit
-        .entries()
-        .filter(|entry| entry.trace.violations * 20 >= entry.trace.episodes.len());
-    let creates = broken.flat_map(|entry| entry.clause.words(Operation::Create));
-    let edits: Edits = creates.map(|word| (word, Meaning::None)).collect();
-    fit.apply(&edits);
 }

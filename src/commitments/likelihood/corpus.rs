@@ -113,6 +113,15 @@ impl<'a> Corpus<'a> {
         self.occurrences(word).len() as f64 / self.turns.len() as f64
     }
 
+    /// Whether `speaker` says `word` after turn `at` of the same interaction.
+    pub fn says_after(&self, at: u32, speaker: Side, word: Word) -> bool {
+        let (turns, end) = (self.occurrences(word), self.turns[at as usize].end);
+        let later = turns[turns.partition_point(|&turn| turn <= at)..].iter();
+        later
+            .take_while(|&&turn| turn < end)
+            .any(|&turn| self.turns[turn as usize].speaker == speaker)
+    }
+
     /// The turns of the interaction that `turn` is in.
     pub fn span(&self, turn: &Turn) -> Range<usize> {
         let length = self.interactions[turn.interaction as usize].messages.len();

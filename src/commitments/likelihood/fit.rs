@@ -145,6 +145,15 @@ impl<'a> Fit<'a> {
         (gain, undo)
     }
 
+    /// Takes away the meaning of every word in the clauses that are `unwanted`.
+    pub fn discard(&mut self, unwanted: impl Fn(&Trace) -> bool) {
+        let clauses = self.entries().filter(|entry| unwanted(&entry.trace));
+        let creates = clauses.flat_map(|entry| entry.clause.words(Operation::Create));
+        for word in creates.collect::<Vec<_>>() {
+            self.apply(&[(word, Meaning::None)]);
+        }
+    }
+
     /// Every word whose meaning `edits` would change, with its new meaning.
     pub fn consequences(&self, edits: &[(Word, Meaning)]) -> Edits {
         let mut all: Edits = edits.into();
@@ -270,6 +279,14 @@ impl<'a> Fit<'a> {
     pub fn set_semantics(&mut self, semantics: Semantics) {
         self.replayer.semantics = semantics;
         self.reassess();
+    }
+
+    /// The same fit without the punishments, if there are any.
+    pub fn blind_to_punishments(&self) -> Option<Self> {
+        self.punishments.as_ref().map(|_| Self {
+            punishments: None,
+            ..self.clone()
+        })
     }
 
     /// Lets `habits` explain what the commitments do not.

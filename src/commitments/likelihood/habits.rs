@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::corpus::{Corpus, Turn};
+use super::corpus::{Corpus, Stage, Turn};
 
 /// The prior strengths tried for each context. The last all but ignores the context.
 const STRENGTHS: [f64; 7] = [0.05, 0.5, 4.0, 16.0, 64.0, 512.0, 1e9];
@@ -92,7 +92,8 @@ impl Habits {
                 0 => 0,
                 last => *histories.entry((history, last)).or_insert(next),
             };
-            history
+            // Commitments are told how near the end is, which can also tell two scripts apart.
+            history * Stage::COUNT as u64 + turns[at].stage.index() as u64
         };
         let contexts = vec![
             Context::new(corpus, side),

@@ -78,10 +78,14 @@ pub fn refit(interactions: &[Interaction], policy: &Policy, earlier: &Specificat
         earlier,
     };
     let Verdict {
-        search,
+        mut search,
         speakers,
         margin,
     } = contest.run();
+    // Any three rare words in a row make a commitment that was kept once.
+    search
+        .fit
+        .discard(|trace| trace.episodes.len() - trace.violations < 2);
     let mut beliefs = confidence::beliefs(&search.fit, &search.rivals);
     if margin < CONVINCING {
         beliefs
