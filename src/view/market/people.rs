@@ -6,11 +6,10 @@ use itertools::Itertools;
 
 use super::links::Look;
 use super::plate::{Plate, font};
-use super::square::{Square, THOUGHT_WIDTH, facing};
+use super::square::{Square, facing};
 use super::{Market, NEWCOMER, select};
-use crate::commitments::{Meaning, Side};
+use crate::commitments::{Belief, Side};
 use crate::view::egui::{Align2, Color32, Pos2, Stroke, vec2};
-use crate::view::meaning::sentence;
 use crate::view::{Art, Canvas, Selection, Sprite, shapes};
 use crate::worlds::market::{Meeting, Phase, Trader};
 
@@ -207,29 +206,42 @@ pub fn draw_speech(
     }
 }
 
-/// The newcomer's view of the word pointed out, or else its latest change of mind.
+/// The newcomer's view of the word pointed out, or else its latest change of mind, and at
+/// the end how far it has come.
 pub fn draw_thought(canvas: &mut Canvas, square: &Square, market: &Market) {
     let (palette, vocabulary) = (canvas.palette, &market.custom.vocabulary);
-    let mut beliefs = market.notes.inference().beliefs.iter();
-    let pointed_out = beliefs.find(|belief| canvas.focus == Some(select(belief.word)));
-    let belief = pointed_out.or_else(|| market.notes.shown().news().next());
-    let text = belief.map_or("What do these words mean?".to_owned(), |belief| {
-        let (word, meaning) = (vocabulary.name(belief.word), belief.reading.meaning);
-        let opening = if belief.confident {
-            "Surely"
-        } else {
-            "Perhaps"
-        };
-        let verb = if meaning == Meaning::None {
-            " "
-        } else {
-            " means\n"
-        };
-        format!("{opening} {word}{verb}{}", sentence(vocabulary, meaning))
-    });
-    let border = match belief.is_some_and(|belief| belief.confident) {
-        true => palette.accent,
-        false => palette.weak,
+    let beliefs = &market.notes.inference().beliefs;
+    let is_pointed_out = |belief: &&Belief| canvas.focus == Some(select(belief.word));
+    let is_done = market.heard as u64 == market.wanted;
+    let latest = market.notes.shown().news().next().filter(|_| !is_done);
+    let belief = beliefs.iter().find(is_pointed_out).or(latest);
+    let sure = beliefs.iter().filter(|belief| belief.confident).count();
+    let (text, is_sure) = match belief {
+        Some(belief) => {
+            let opening = if belief.confident {
+                "Surely"
+            } else {
+                "Perhaps"
+            };
+            let claim = vocabulary
+                .predicate(belief.reading.meaning)
+                .replacen(" “", "\n“", 1);
+            (
+                format!("{opening} {} {claim}", vocabulary.name(belief.word)),
+                belief.confident,
+            )
+        }
+        None if !is_done => ("What do these words mean?".to_owned(), false),
+        None if sure == vocabulary.len() => ("Now I am sure of every word".to_owned(), true),
+        None => (
+            format!("I am sure of {sure} of the {} words", vocabulary.len()),
+            false,
+        ),
+    };
+    let border = if is_sure {
+        palette.accent
+    } else {
+        palette.weak
     };
     let head = square.newcomer() + vec2(0.0, 2.4);
     for (offset, radius) in [(vec2(0.95, -0.1), 0.08), (vec2(1.3, -0.35), 0.14)] {
@@ -240,16 +252,16 @@ pub fn draw_thought(canvas: &mut Canvas, square: &Square, market: &Market) {
             .painter
             .circle(centre, radius * scale, palette.card, outline);
     }
+    let at = head + vec2(1.6, -0.9);
     let plate = Plate {
         text: &text,
         letter_height: 0.44,
-        widest: THOUGHT_WIDTH - 2.3,
+        widest: square.bounds.right() - at.x - 0.6,
         icon: None,
         border,
         tail: None,
         opacity: 1.0,
     };
-    let at = head + vec2(1.6, -0.9);
     plate.draw(canvas, Align2::LEFT_CENTER, at);
     if let Some(belief) = belief {
         for along in [1.0, 2.5, 4.0] {

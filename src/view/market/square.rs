@@ -19,8 +19,8 @@ const ABOVE: f32 = 1.2;
 const BELOW: f32 = 4.9;
 /// How far each trader stands from the middle of the stall.
 const STANCE: f32 = 3.8;
-/// The room that the newcomer's thought takes to its right.
-pub const THOUGHT_WIDTH: f32 = 9.4;
+/// The room that the newcomer's thought would like to its right.
+const THOUGHT_WIDTH: f32 = 11.0;
 
 pub struct Square {
     pub bounds: Rect,
@@ -66,7 +66,7 @@ impl Square {
     }
 
     pub fn newcomer(&self) -> Pos2 {
-        let x = (self.bounds.right() - THOUGHT_WIDTH).min(0.0);
+        let x = (self.bounds.right() - THOUGHT_WIDTH).clamp(self.bounds.left() + 1.1, 0.0);
         pos2(x, self.bounds.top() + 1.9)
     }
 

@@ -159,33 +159,33 @@ pub fn reflect(
     }
     if last {
         clock.finished = true;
-        let right = 100.0
-            * newcomer
-                .inference(study.learner)
-                .precision(&custom.community.specification);
-        events.emit(
-            EventKind::Milestone,
-            format!("After {heard} interactions the newcomer has {right:.0}% of the words right"),
+        let truth = &custom.community.specification;
+        let right = |method| 100.0 * newcomer.inference(method).precision(truth);
+        let rivals = Method::ALL
+            .iter()
+            .filter(|&&method| method != study.learner);
+        let rivals = rivals.map(|&method| format!("{method} learner: {:.0}%", right(method)));
+        let text = format!(
+            "After {heard} interactions the newcomer has {:.0}% of the words right ({})",
+            right(study.learner),
+            rivals.format("; ")
         );
+        events.emit(EventKind::Milestone, text);
     }
 }
 
-/// Tells observers of a change of mind.
+/// Tells observers of a change of mind. Becoming sure of a commitment is an insight.
 fn announce(belief: &Belief, custom: &Custom, events: &mut Events) {
-    let word = custom.vocabulary.name(belief.word);
-    let meaning = match belief.reading.meaning {
-        Meaning::None => "commits nobody".to_owned(),
-        meaning => format!("means “{}”", custom.vocabulary.paraphrase(meaning)),
+    let (word, meaning) = (custom.vocabulary.name(belief.word), belief.reading.meaning);
+    let kind = match belief.confident && meaning != Meaning::None {
+        true => EventKind::Insight,
+        false => EventKind::Change,
     };
-    if belief.confident {
-        events.emit(
-            EventKind::Insight,
-            format!("The newcomer is sure that {word} {meaning}"),
-        );
+    let stance = if belief.confident {
+        "is sure"
     } else {
-        events.emit(
-            EventKind::Change,
-            format!("The newcomer guesses that {word} {meaning}"),
-        );
-    }
+        "guesses"
+    };
+    let claim = custom.vocabulary.predicate(meaning);
+    events.emit(kind, format!("The newcomer {stance} that {word} {claim}"));
 }
