@@ -58,6 +58,8 @@ fn steer_follows_each_change_of_objective_and_lifts_a_norm_that_only_harms() {
     simulation.run();
     let shares = shares(&simulation);
     assert_eq!(shares.len(), 6);
+    let rounds = simulation.world().resource::<Rounds>().finished();
+    assert_eq!(rounds[3].norms.len(), 1, "one limit is not said twice");
     assert!(
         shares.chunks(2).all(|pair| pair[1] > pair[0] + 0.2),
         "{shares:?}"

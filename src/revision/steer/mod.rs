@@ -6,6 +6,7 @@
 
 mod proposals;
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use self::proposals::Proposer;
@@ -22,6 +23,8 @@ const REFINEMENTS: usize = 5;
 /// Positive shares this close are equal.
 const TOLERANCE: f64 = 0.004;
 
+/// A norm repeats another that prohibits this share of the states that it does.
+const REPEAT: f64 = 0.8;
 /// From this positive share on, only norms near those in force are tried.
 const NEAR_PERFECT: f64 = 0.99;
 
@@ -133,7 +136,7 @@ struct Race<'a, W> {
 impl<W: Rehearse> Race<'_, W> {
     /// Races `field` through the heats and into the final. Returns its ranking in the first heat.
     fn run(&mut self, field: Vec<Vec<Norm>>) -> Result<Vec<Entry>, Error> {
-        let mut entries = self.enter(field)?;
+        let mut entries = self.enter(field, false)?;
         let mut first_ranking = None;
         for (trial, (size, going_on)) in (1..).zip(HEATS) {
             let count = (size * self.steer.traces as f64).ceil() as usize;
@@ -152,16 +155,23 @@ impl<W: Rehearse> Race<'_, W> {
 
     /// Lets `field` straight into the final.
     fn admit(&mut self, field: Vec<Vec<Norm>>) -> Result<(), Error> {
-        self.enter(field).map(|entries| self.run_final(entries))
+        self.enter(field, true)
+            .map(|entries| self.run_final(entries))
     }
 
-    fn enter(&mut self, field: Vec<Vec<Norm>>) -> Result<Vec<Entry>, Error> {
+    /// The sets that are new and, unless the field `is_given`, do not repeat themselves.
+    fn enter(&mut self, field: Vec<Vec<Norm>>, is_given: bool) -> Result<Vec<Entry>, Error> {
         let mut entries = Vec::new();
         for norms in field {
-            if !self.entered.contains(&norms) {
+            if self.entered.contains(&norms) {
+                continue;
+            }
+            let states = violating_states(self.free, &norms)?;
+            if is_given || !has_repeat(&states) {
                 self.entered.push(norms.clone());
+                let violations: usize = states.iter().map(|own| own.count_ones(..)).sum();
                 entries.push(Entry {
-                    burden: burden(self.free, &norms)?,
+                    burden: violations as f64 / f64::from(self.free.starts[self.free.len()]),
                     share: 0.0,
                     norms,
                 });
@@ -242,19 +252,27 @@ impl<W: Rehearse> Race<'_, W> {
     }
 }
 
-fn burden(free: &Traces, norms: &[Norm]) -> Result<f64, Error> {
-    let mut violating = 0;
-    for norm in norms {
+/// For each norm, the states that would violate it.
+fn violating_states(free: &Traces, norms: &[Norm]) -> Result<Vec<FixedBitSet>, Error> {
+    let of = |norm| {
         let norm = free.bind(norm)?;
+        let mut states = FixedBitSet::with_capacity(free.starts[free.len()] as usize);
         for trace in 0..free.len() {
             let mut monitor = Monitor::default();
-            violating += free
-                .states(trace)
-                .filter(|&state| monitor.step(&norm, |test| free.passes(state, test)))
-                .count();
+            let violates = |&state: &usize| monitor.step(&norm, |test| free.passes(state, test));
+            states.extend(free.states(trace).filter(violates));
         }
-    }
-    Ok(violating as f64 / f64::from(free.starts[free.len()]))
+        Ok(states)
+    };
+    norms.iter().map(of).collect()
+}
+
+/// Whether one norm says little that another does not. Where agents decide on each norm apart, saying the same thing
+/// twice raises obedience in rehearsal, but that is no way to write norms.
+fn has_repeat(states: &[FixedBitSet]) -> bool {
+    states.iter().permutations(2).any(|pair| {
+        (pair[0].intersection_count(pair[1]) as f64) > REPEAT * pair[0].count_ones(..) as f64
+    })
 }
 
 fn mean(values: &[f64]) -> f64 {
