@@ -56,6 +56,8 @@ fn obedient_drivers_comply_and_the_others_do_not() {
     for (text, tolerated) in [
         ("(km>=4 & type=car, speed>=90, km>=9)", 0),
         ("(km>=4, dist<=45, km>=9)", 15),
+        ("(always, dist<=45, km>=4)", 15),
+        ("(always, speed>=30, km>=2)", 0),
     ] {
         let violating = |compliance| {
             let mut settings = highway::paper_settings();

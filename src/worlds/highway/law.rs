@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use itertools::Itertools;
 
 use super::trips::{Logbook, State, Trip};
-use super::{Driver, Fleet, Regulation, Statutes, Vehicle};
+use super::{Driver, Fleet, Regulation, Road, Statutes, Vehicle};
 use crate::revision::{Atom, Confusion, Formula, Literal, Monitor, Norm, Op, Part, Variables};
 
 /// The most norms that can be in force together.
@@ -198,6 +198,35 @@ impl Law {
         conduct.monitors
     }
 
+    /// The limits of a driver who keeps to each norm that it `obeys`, if that is detached in its section or will be in
+    /// the next.
+    pub(super) fn heed(
+        &self,
+        conduct: &Conduct,
+        kind: usize,
+        logbook: &Logbook,
+        road: &Road,
+        obeys: impl Fn(usize) -> bool,
+    ) -> Conduct {
+        let section = logbook.section();
+        let mut conduct = Conduct {
+            top_speed: f64::INFINITY,
+            least_gap: 0.0,
+            section,
+            ..self.tell(conduct, logbook)
+        };
+        for (place, norm) in self.bound.iter().enumerate().filter(|it| obeys(it.0)) {
+            let mut foreseen = conduct.monitors[place];
+            for section in section..road.sections.min(section + 2) {
+                foreseen.step(norm, |test| test.holds(kind, section, logbook.present()));
+                if foreseen.detached {
+                    conduct.avoid(&norm.prohibition, kind, section);
+                }
+            }
+        }
+        conduct
+    }
+
     /// `conduct`, begun afresh if it dates from an earlier law.
     fn tell(&self, conduct: &Conduct, logbook: &Logbook) -> Conduct {
         if conduct.edition == self.edition {
@@ -296,37 +325,15 @@ impl Conduct {
     }
 }
 
-/// Obedient drivers keep to each norm that is detached in their section or will be in the next.
+/// Lets each driver think again on reaching a new section or meeting a new law.
 pub fn heed_norms(
-    (law, regulation, road): (Res<Law>, Res<Regulation>, Res<super::Road>),
+    (law, regulation, road): (Res<Law>, Res<Regulation>, Res<Road>),
     mut vehicles: Query<(&Vehicle, &Driver, &Logbook, &mut Conduct)>,
 ) {
     for (vehicle, driver, logbook, mut conduct) in &mut vehicles {
-        let (section, told) = (logbook.section(), conduct.edition == law.edition);
-        if told && conduct.section == section && !law.reactive {
-            continue;
-        }
-        *conduct = Conduct {
-            top_speed: f64::INFINITY,
-            least_gap: 0.0,
-            section,
-            ..law.tell(&conduct, logbook)
-        };
-        for (place, norm) in law
-            .bound
-            .iter()
-            .enumerate()
-            .filter(|&(place, _)| driver.obeys(place, regulation.compliance))
-        {
-            let mut foreseen = conduct.monitors[place];
-            for section in section..road.sections.min(section + 2) {
-                foreseen.step(norm, |test| {
-                    test.holds(vehicle.kind, section, logbook.present())
-                });
-                if foreseen.detached {
-                    conduct.avoid(&norm.prohibition, vehicle.kind, section);
-                }
-            }
+        if conduct.edition != law.edition || conduct.section != logbook.section() || law.reactive {
+            let obeys = |norm| driver.obeys(norm, regulation.compliance);
+            *conduct = law.heed(&conduct, vehicle.kind, logbook, &road, obeys);
         }
     }
 }

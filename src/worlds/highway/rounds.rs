@@ -52,10 +52,10 @@ pub struct Revision {
 impl Revision {
     /// What [`scores`](Self::scores) are.
     pub fn measure(&self) -> &'static str {
-        if self.reviser == Reviser::Steer {
-            "positive in rehearsal"
-        } else {
-            "accuracy"
+        match (self.reviser, self.norms.len()) {
+            (Reviser::Steer, _) => "positive in rehearsal",
+            (_, 0 | 1) => "accuracy",
+            _ => "ml-acc",
         }
     }
 }

@@ -79,7 +79,7 @@ crate::parameters! {
     #[derive(Resource)]
     pub struct Road in "Road" {
         /// From entry to exit.
-        length: f64 = 1000.0, Param::number(200.0, 100_000.0).unit("m");
+        length: f64 = 1000.0, Param::number(100.0, 100_000.0).unit("m");
         /// A trace has one state for each section. Norms call them `km`, as the paper does, whatever their length.
         sections: usize = 10, Param::whole(2, 100);
         /// Side by side, all one way.

@@ -4,10 +4,10 @@ use bevy_ecs::prelude::*;
 use rand::{RngExt, SeedableRng};
 
 use super::lanes::{Lane, Occupant, Outlook};
-use super::law::{Conduct, MAX_NORMS};
+use super::law::{Conduct, Law, MAX_NORMS};
 use super::rounds::Rounds;
 use super::trips::Logbook;
-use super::{Fleet, Road, Traffic, krauss};
+use super::{Fleet, Regulation, Road, Traffic, krauss};
 use crate::sim::Stream;
 
 /// A car, a truck, or whatever else the scene has.
@@ -109,10 +109,12 @@ pub fn drive(
     }
 }
 
-/// Lets each arrival into a lane of its driver's choosing, if it can enter there safely.
+/// Lets each arrival into a lane of its driver's choosing, if it can enter there safely and as its driver means to
+/// obey.
 pub fn admit_vehicles(
     mut commands: Commands,
     (fleet, traffic, road): (Res<Fleet>, Res<Traffic>, Res<Road>),
+    (law, regulation): (Res<Law>, Res<Regulation>),
     mut arrivals: ResMut<Arrivals>,
     mut rounds: ResMut<Rounds>,
     mut lanes: Query<&mut Lane>,
@@ -134,7 +136,12 @@ pub fn admit_vehicles(
             .iter_mut()
             .find(|lane| lane.number == number)
             .expect("every lane is an entity");
-        let speed = traffic.entry_speed.min(fleet.0[kind].top_speed);
+        let obeys = |norm| driver.obeys(norm, regulation.compliance);
+        let conduct = law.heed(&Conduct::default(), kind, &Logbook::new(None), &road, obeys);
+        let speed = traffic
+            .entry_speed
+            .min(fleet.0[kind].top_speed)
+            .min(conduct.top_speed);
         let (vehicle, motion) = (
             Vehicle {
                 id: arrivals.entered,
@@ -149,18 +156,11 @@ pub fn admit_vehicles(
         );
         let mut occupant = Occupant::new(Entity::PLACEHOLDER, &vehicle, &motion, &fleet);
         let outlook = Outlook::behind(&occupant, lane.occupants.last());
-        if outlook.gap >= 0.0 && outlook.safe_speed >= speed {
+        if outlook.gap >= conduct.least_gap && outlook.safe_speed >= speed {
             arrivals.entered += 1;
             let logbook = Logbook::new(rounds.enrol());
             occupant.entity = commands
-                .spawn((
-                    vehicle,
-                    motion,
-                    driver,
-                    outlook,
-                    Conduct::default(),
-                    logbook,
-                ))
+                .spawn((vehicle, motion, driver, outlook, conduct, logbook))
                 .id();
             lane.occupants.push(occupant);
         } else if attempt >= retrying {
