@@ -42,7 +42,11 @@ pub fn picture(highway: &Highway, zone: &Zone, ui: &mut Ui) {
             } else {
                 ""
             };
-            ui.label(RichText::new(sentence(&zone.norm) + pinned).size(13.0));
+            // A number should not stand alone on the second line.
+            let text = sentence(&zone.norm)
+                .replace("section ", "section\u{a0}")
+                .replace("sections ", "sections\u{a0}");
+            ui.label(RichText::new(text + pinned).size(13.0));
             stretch(highway.road.sections, zone, ui);
         });
     });

@@ -8,8 +8,9 @@ use crate::view::revision::{MATRIX_HEIGHT, confusion_matrix};
 use crate::view::widgets::{bold, grouped, section};
 use crate::worlds::highway::{Reviser, sentences};
 
-const SPEEDS_HEIGHT: f32 = 112.0;
-const ROUNDS_HEIGHT: f32 = 76.0;
+/// The least heights of the two charts.
+const LEAST_SPEEDS: f32 = 90.0;
+const LEAST_ROUNDS: f32 = 76.0;
 /// A matrix with its heading and the gaps around them.
 const MATRIX_ROOM: f32 = MATRIX_HEIGHT + 30.0;
 /// The most rounds that are listed.
@@ -18,12 +19,9 @@ const LISTED_ROUNDS: usize = 40;
 /// The norms in force, the revision that made them, and what they do to traffic.
 pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
     // A video cannot scroll, so it leaves out what does not fit.
-    let bottom = if desk.interactive {
-        f32::INFINITY
-    } else {
-        ui.cursor().top() + desk.height
-    };
+    let (bottom, scrolls) = (ui.cursor().top() + desk.height, desk.interactive);
     let room = |ui: &Ui| bottom - ui.cursor().top();
+    let fits = |ui: &Ui, height| scrolls || room(ui) >= height;
     let in_force = highway.law.norms().len();
     let heading = match in_force {
         0 => "No norm in force".to_owned(),
@@ -59,7 +57,7 @@ pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
         .filter_map(|round| Some((round, round.change()?)));
     if let Some((round, revision)) = changes
         .next()
-        .filter(|(_, it)| it.norms == highway.law.norms() && room(ui) >= 120.0)
+        .filter(|(_, it)| it.norms == highway.law.norms() && fits(ui, 120.0))
     {
         section(
             ui,
@@ -70,24 +68,27 @@ pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
         );
         cards::revision_card(round, revision, ui);
     }
-    if room(ui) >= MATRIX_ROOM {
+    if fits(ui, MATRIX_ROOM) {
         matrix(
             &format!("Round {}", highway.latest.round),
             &highway.latest.confusion,
             ui,
         );
     }
-    if desk.interactive {
-        return charts::speeds(highway, &[], 1.3 * SPEEDS_HEIGHT, ui, desk);
-    }
-    let for_rounds = ROUNDS_HEIGHT + ui.spacing().item_spacing.y;
-    let has_both = room(ui) >= 0.8 * SPEEDS_HEIGHT + for_rounds;
+    let for_rounds = LEAST_ROUNDS + ui.spacing().item_spacing.y;
+    let has_both = room(ui) >= LEAST_SPEEDS + for_rounds;
     let for_speeds = room(ui) - if has_both { for_rounds } else { 0.0 };
-    if for_speeds >= 0.8 * SPEEDS_HEIGHT - 1.0 {
-        charts::speeds(highway, &[], for_speeds.min(1.8 * SPEEDS_HEIGHT), ui, desk);
+    if fits(ui, LEAST_SPEEDS) {
+        charts::speeds(
+            highway,
+            &[],
+            for_speeds.clamp(LEAST_SPEEDS, 2.4 * LEAST_SPEEDS),
+            ui,
+            desk,
+        );
     }
     if has_both {
-        charts::rounds(highway, room(ui).min(1.6 * ROUNDS_HEIGHT), ui, desk);
+        charts::rounds(highway, room(ui).min(1.6 * LEAST_ROUNDS), ui, desk);
     }
 }
 
@@ -107,7 +108,7 @@ pub fn matrix(title: &str, confusion: &Confusion, ui: &mut Ui) {
 
 /// Every round, and each revision as before and after.
 pub fn rounds(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
-    charts::rounds(highway, 1.6 * ROUNDS_HEIGHT, ui, desk);
+    charts::rounds(highway, 1.6 * LEAST_ROUNDS, ui, desk);
     ui.small("Accuracy is how well the norms tell positive journeys from negative ones. It can be high in a jam.");
     if highway.regulation.reviser == Reviser::Ddnr && highway.law.norms().is_empty() {
         ui.weak("ddnr needs a norm to revise: add one under Norms.");
