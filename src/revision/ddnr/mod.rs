@@ -87,14 +87,10 @@ struct Selector<'a> {
 impl<'a> Selector<'a> {
     /// Starts from the original norms, which a revision has to beat.
     fn new(sample: &'a Sample<'a>, candidates: &[Candidates], budget: u64) -> Result<Self, Error> {
-        let mut masks = Vec::new();
-        for own in candidates {
-            let [c, p, d] = own
-                .parts
-                .each_ref()
-                .map(|all| all.iter().map(|it| sample.index.formula(it)).try_collect());
-            masks.push([c?, p?, d?]);
-        }
+        let masks: Vec<_> = candidates
+            .iter()
+            .map(|own| own.masks(sample.index))
+            .try_collect()?;
         let original = vec![[0; 3]; masks.len()];
         let mut selector = Self {
             sample,

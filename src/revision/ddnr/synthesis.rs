@@ -3,9 +3,12 @@
 use itertools::Itertools;
 
 use super::StateSets;
+use crate::revision::index::{Index, Mask, Sample};
 use crate::revision::traces::UNKNOWN;
 use crate::revision::vocabulary::Term;
-use crate::revision::{Atom, Error, Formula, Kind, Literal, Norm, Op, Part, Task, Traces, Value};
+use crate::revision::{
+    Atom, Confusion, Error, Formula, Kind, Literal, Metric, Norm, Op, Part, Task, Traces, Value,
+};
 
 /// Section 4.1: BuildConj takes this many propositions of each sort...
 const PROPOSITIONS: usize = 8;
@@ -69,6 +72,32 @@ impl Candidates {
     /// Every candidate norm, the original first.
     pub fn norms(&self) -> impl Iterator<Item = Norm> {
         self.choices().map(|choice| self.norm(choice))
+    }
+
+    /// How each of [`norms`](Self::norms) classifies `traces`.
+    pub fn confusions(&self, traces: &Traces) -> Result<Vec<Confusion>, Error> {
+        let index = Index::new(traces, (0..traces.labels()?.len()).collect());
+        let sample = Sample::new(&index, Metric::Accuracy);
+        let [c, p, d] = self.masks(&index)?;
+        let confusion = |[i, j, k]: [usize; 3]| {
+            let tally = sample.tally([index.violators([&c[i], &p[j], &d[k]])]);
+            Confusion {
+                true_positive: (sample.counts.0 - tally.blamed) as usize,
+                false_negative: tally.blamed as usize,
+                false_positive: (sample.counts.1 - tally.caught) as usize,
+                true_negative: tally.caught as usize,
+            }
+        };
+        Ok(self.choices().map(confusion).collect())
+    }
+
+    /// For each part, where each candidate holds.
+    pub(super) fn masks(&self, index: &Index) -> Result<[Vec<Mask>; 3], Error> {
+        let [c, p, d] = self
+            .parts
+            .each_ref()
+            .map(|all| all.iter().map(|it| index.formula(it)).try_collect());
+        Ok([c?, p?, d?])
     }
 
     pub(super) fn choices(&self) -> impl Iterator<Item = [usize; 3]> + use<> {
