@@ -9,6 +9,7 @@ use minijinja::{Environment, Value, context};
 
 use super::cannot_write;
 use super::figure::Figure;
+use super::statistics::Moments;
 
 /// A report in the making. In its prose, `backticks` mark code; all else is plain text.
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub struct Page {
 enum Block {
     Heading(String),
     Text(String),
-    Notice(String),
+    Notice { text: String, items: Vec<String> },
     Code { label: String, text: String },
     Table(Table),
     Figures(Vec<Exhibit>),
@@ -136,7 +137,15 @@ impl Page {
 
     /// Adds a paragraph that must not be missed.
     pub fn notice(&mut self, text: impl Into<String>) {
-        self.blocks.push(Block::Notice(text.into()));
+        self.notice_with_list(text, Vec::new());
+    }
+
+    /// The same, followed by a list.
+    pub fn notice_with_list(&mut self, text: impl Into<String>, items: Vec<String>) {
+        self.blocks.push(Block::Notice {
+            text: text.into(),
+            items,
+        });
     }
 
     /// Adds a listing, folded behind its label.
@@ -217,7 +226,9 @@ impl Block {
         Ok(match self {
             Self::Heading(text) => context! { kind => "heading", text => text.clone() },
             Self::Text(text) => context! { kind => "text", text => text.clone() },
-            Self::Notice(text) => context! { kind => "notice", text => text.clone() },
+            Self::Notice { text, items } => {
+                context! { kind => "notice", text => text.clone(), entries => items.clone() }
+            }
             Self::Code { label, text } => {
                 context! { kind => "code", label => label.clone(), text => text.clone() }
             }
@@ -250,10 +261,21 @@ pub fn rounded(value: f64) -> String {
 /// `value` with so many `decimals`.
 pub fn fixed(value: f64, decimals: usize) -> String {
     if value.is_finite() {
-        format!("{value:.decimals$}")
+        let text = format!("{value:.decimals$}");
+        let is_zero = text.parse() == Ok(0.0);
+        if is_zero { text.replace('-', "") } else { text }
     } else {
         NO_VALUE.to_owned()
     }
+}
+
+/// A mean over its interval, as a cell of a table.
+pub fn mean_cell(values: &Moments, decimals: usize) -> String {
+    let interval = values
+        .interval()
+        .filter(|(low, high)| low < high)
+        .map(|(low, high)| format!("\n{} to {}", fixed(low, decimals), fixed(high, decimals)));
+    fixed(values.mean(), decimals) + &interval.unwrap_or_default()
 }
 
 /// A p-value as papers print it.

@@ -1,5 +1,7 @@
 //! Means, intervals, effect sizes and tests. Intervals are 95% and tests two-sided.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -92,20 +94,70 @@ impl FromIterator<f64> for Moments {
     }
 }
 
-/// The minimum, the three quartiles and the maximum, interpolated as R and NumPy do.
-pub fn five_numbers(values: impl IntoIterator<Item = f64>) -> [f64; 5] {
-    let sorted = values.into_iter().sorted_by(f64::total_cmp).collect_vec();
-    let Some(last) = sorted.len().checked_sub(1) else {
-        return [f64::NAN; 5];
-    };
-    [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
-        let place = share * last as f64;
-        let (below, above) = (
-            sorted[place.floor() as usize],
-            sorted[place.ceil() as usize],
-        );
-        below + (above - below) * place.fract()
-    })
+/// A sample's mean, standard deviation, minimum, three quartiles and maximum, in that order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spread(pub [f64; 7]);
+
+impl Spread {
+    /// Quartiles are interpolated as R and NumPy do.
+    fn new(moments: Moments, nth_smallest: impl Fn(u64) -> f64) -> Self {
+        let Some(last) = moments.count().checked_sub(1) else {
+            return Self([f64::NAN; 7]);
+        };
+        let [min, first, median, third, max] = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
+            let place = share * last as f64;
+            let [below, above] = [place.floor(), place.ceil()].map(|n| nth_smallest(n as u64));
+            below + (above - below) * place.fract()
+        });
+        Self([
+            moments.mean(),
+            moments.deviation(),
+            min,
+            first,
+            median,
+            third,
+            max,
+        ])
+    }
+
+    /// The first of the seven.
+    pub fn mean(&self) -> f64 {
+        self.0[0]
+    }
+}
+
+impl FromIterator<f64> for Spread {
+    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
+        let values = values.into_iter().filter(|value| !value.is_nan());
+        let sorted = values.sorted_by(f64::total_cmp).collect_vec();
+        Self::new(sorted.iter().copied().collect(), |n| sorted[n as usize])
+    }
+}
+
+/// How often each whole number was seen, for samples too large to keep.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Histogram(BTreeMap<i64, usize>);
+
+impl Histogram {
+    pub fn add(&mut self, value: i64, times: usize) {
+        *self.0.entry(value).or_default() += times;
+    }
+
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.0
+            .iter()
+            .flat_map(|(&value, &times)| std::iter::repeat_n(value as f64, times))
+    }
+
+    pub fn moments(&self) -> Moments {
+        self.values().collect()
+    }
+
+    pub fn spread(&self) -> Spread {
+        Spread::new(self.moments(), |n| {
+            self.values().nth(n as usize).unwrap_or(f64::NAN)
+        })
+    }
 }
 
 /// The result of Wilcoxon's signed-rank test.
@@ -203,7 +255,13 @@ mod tests {
 
     #[test]
     fn quartiles_are_interpolated() {
-        assert_eq!(five_numbers(DIFFERENCES), [-12.0, -8.5, 2.5, 12.5, 20.0]);
+        let spread = Spread::from_iter(DIFFERENCES);
+        assert_eq!(spread.0[2..], [-12.0, -8.5, 2.5, 12.5, 20.0]);
+        let mut histogram = Histogram::default();
+        for value in DIFFERENCES {
+            histogram.add(value as i64, 1);
+        }
+        assert_eq!(histogram.spread(), spread);
     }
 
     #[test]

@@ -71,16 +71,29 @@ impl Workers {
         items: &[I],
         work: impl Fn(&I) -> anyhow::Result<T> + Sync,
     ) -> anyhow::Result<Vec<T>> {
-        let count = items.len() as u64;
         let mut results = Vec::with_capacity(items.len());
+        self.for_each(what, items, work, |result| results.push(result))?;
+        Ok(results)
+    }
+
+    /// Hands the result of `work` on each of `items` to `keep`, in order.
+    pub(super) fn for_each<I: Sync, T: Send>(
+        &self,
+        what: &str,
+        items: &[I],
+        work: impl Fn(&I) -> anyhow::Result<T> + Sync,
+        mut keep: impl FnMut(T) + Send,
+    ) -> anyhow::Result<()> {
+        let (count, mut kept) = (items.len() as u64, 0);
         self.announce(what, 0, count);
-        let keep = |result| {
-            results.push(result);
+        let deliver = |result| {
+            keep(result);
+            kept += 1;
             Ok(())
         };
-        self.in_order(0..count, count, |index| work(&items[index as usize]), keep)?;
-        anyhow::ensure!(results.len() == items.len(), "interrupted");
-        Ok(results)
+        self.in_order(0..count, 64, |index| work(&items[index as usize]), deliver)?;
+        anyhow::ensure!(kept == count, "interrupted");
+        Ok(())
     }
 
     /// Does `jobs` until one fails. At most `backlog` results for each thread wait behind a slow

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::{Desk, GIVEWAY, SMALL};
 
 /// Long enough to be caught in the middle.
-const LONG: &str = "sweep junction --vary strategy=iron,base --seeds 100 --ticks 500 --every 250";
+const LONG: &str = "sweep junction --set verdict=false --vary strategy=iron,base --seeds 100 --ticks 500 --every 250";
 
 /// Starts the long sweep, and returns once it has written its first rows.
 fn start_long(desk: &Desk) -> Child {

@@ -2,6 +2,7 @@
 
 mod interruptions;
 mod outside_programs;
+mod reproductions;
 mod shards;
 mod sweeps;
 
@@ -12,7 +13,7 @@ use std::process::Command;
 const GIVEWAY: &str = env!("CARGO_BIN_EXE_giveway");
 
 /// Twenty short runs, of which some converge. It lacks only `--out`.
-const SMALL: &str = "sweep junction --set max_ticks=400 --set stable_ticks=150 \
+const SMALL: &str = "sweep junction --set verdict=false --set max_ticks=400 --set stable_ticks=150 \
                      --vary strategy=iron,base --vary infringement=0.1,0.6 --seeds 5 --every 100";
 
 type Row = BTreeMap<String, String>;
@@ -71,6 +72,14 @@ impl Desk {
     fn rows(&self, name: &str) -> Vec<Row> {
         let reader = csv::Reader::from_path(self.path(name)).unwrap();
         reader.into_deserialize().map(Result::unwrap).collect()
+    }
+
+    /// The result of the run that a row's command opens in the window.
+    #[cfg(unix)]
+    fn replay(&self, row: &Row) -> serde_json::Value {
+        let line = row["command"].replacen("giveway", "\"$0\" run --json", 1);
+        let printed = succeed(self.command("sh", "-c").args([&line, GIVEWAY]));
+        serde_json::from_str(&printed).unwrap()
     }
 
     #[track_caller]

@@ -27,9 +27,7 @@ fn a_rows_command_names_the_very_same_run() {
     let runs = desk.rows("out/runs.csv");
     assert_eq!(runs.iter().map(|row| &row["seed"]).join(" "), "7 8 7 8");
     for row in runs {
-        let line = row["command"].replacen("giveway", "\"$0\" run --json", 1);
-        let printed = succeed(desk.command("sh", "-c").args([&line, GIVEWAY]));
-        let result: serde_json::Value = serde_json::from_str(&printed).unwrap();
+        let result = desk.replay(&row);
         assert_eq!(result["state_hash"], row["state_hash"]);
         assert_eq!(result["throughput"].to_string(), row["throughput"]);
     }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
 
+use super::baseline::Baseline;
 use super::folder::{Finished, Folder, Manifest, Stored, spool, stalled};
 use super::rows::encode;
-use super::summary::Baseline;
 use super::{Outcome, Shard, digest};
 
 /// Merges the finished shards in `folders` into `out`, and summarises them. Without a

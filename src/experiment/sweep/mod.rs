@@ -20,6 +20,7 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod baseline;
 mod factor;
 mod folder;
 mod merge;
@@ -28,6 +29,7 @@ mod plan;
 mod plots;
 mod rows;
 mod summary;
+mod terminal;
 
 use std::path::{Path, PathBuf};
 
@@ -40,13 +42,14 @@ pub use factor::Factor;
 pub use merge::merge;
 pub use plan::{MAX_RUNS, MAX_SETTINGS, Plan, Shard};
 
-use super::Workers;
 use super::workers::without_panic;
+use super::{Workers, this_build, window_command};
 use crate::formats::table::text_cell;
-use crate::scene::{Scene, shell_line};
+use crate::scene::Scene;
+use baseline::Baseline;
 use folder::{Finished, Folder, Manifest, spool, stalled};
 use rows::{encode, number_cell};
-use summary::{Baseline, Summary};
+use summary::Summary;
 
 /// What a user asks of a sweep.
 #[derive(Clone, Debug, Default)]
@@ -106,7 +109,7 @@ impl Sweep {
             .map(|text| Factor::parse(text, &scene.settings));
         let plan = Plan {
             factors: factors.try_collect().context("--vary")?,
-            build: plan::this_build()?,
+            build: this_build()?,
             first_seed: scene.seed,
             seeds: design.seeds,
             ticks: design.ticks,
@@ -257,13 +260,8 @@ impl Sweep {
     }
 }
 
-/// The command that opens `scene` in the window.
-pub(super) fn window_command(scene: &Scene, original: &Scene) -> String {
-    format!("giveway {}", shell_line(scene.arguments_from(original)))
-}
-
 /// The fields of a result that fit in a cell, besides the seed.
-pub(super) fn scalar_fields(fields: &serde_json::Map<String, Value>) -> impl Iterator<Item = &str> {
+fn scalar_fields(fields: &serde_json::Map<String, Value>) -> impl Iterator<Item = &str> {
     let scalars = fields
         .iter()
         .filter(|(name, value)| *name != "seed" && !value.is_array() && !value.is_object());
@@ -289,6 +287,6 @@ fn digest(
     Ok(Digest {
         unconverged: summary.unconverged,
         report,
-        table: page::terminal_table(&manifest.plan, &summary),
+        table: terminal::table(&manifest.plan, &summary),
     })
 }

@@ -1,22 +1,22 @@
-//! A sweep's report, and the few lines of it that the terminal shows.
+//! A sweep's report.
 
 use std::path::Path;
 
 use itertools::{Itertools, chain};
 
 use super::Plan;
+use super::baseline::Baseline;
 use super::folder::{Manifest, RUNS};
 use super::plots::{self, MAX_LINES, shown, words};
 use super::rows::Rows;
-use super::summary::{Baseline, Group, SHOWN_SETTINGS, Summary, Tally};
+use super::summary::{Group, SHOWN_SETTINGS, Summary, Tally};
 use crate::experiment::figure::Figure;
-use crate::experiment::report::{NO_VALUE, Page, Style, Table, p_value, rounded};
+use crate::experiment::report::{Page, Style, Table, p_value, rounded};
 
 /// How many runs the report lists. `runs.csv` has them all.
 const SHOWN_RUNS: u64 = 1000;
-/// The size of the table in the terminal.
-const TERMINAL_ROWS: usize = 24;
-const TERMINAL_WIDTH: usize = 100;
+/// How many measures fit across the page.
+const TABLE_MEASURES: usize = 6;
 
 pub(super) fn compose(
     folder: &Path,
@@ -168,7 +168,10 @@ impl Section<'_> {
         {
             self.add_figures(page, &measures);
         }
-        page.table(self.table(&measures));
+        let tables = measures.len().div_ceil(TABLE_MEASURES);
+        for measures in measures.chunks(measures.len().div_ceil(tables)) {
+            page.table(self.table(measures));
+        }
     }
 
     fn add_figures(&self, page: &mut Page, measures: &[usize]) {
@@ -237,8 +240,9 @@ impl Section<'_> {
             let cell = |&place: &usize| {
                 let ((mean, interval), values) =
                     (self.estimate(tally, place), tally.get(place, self.group));
-                let interval =
-                    interval.map(|(low, high)| format!("{} to {}", rounded(low), rounded(high)));
+                let interval = interval
+                    .filter(|(low, high)| low < high)
+                    .map(|(low, high)| format!("{} to {}", rounded(low), rounded(high)));
                 let test = self.baseline.and(values.p_value()).map(p_value);
                 let fewer = (1..count)
                     .contains(&values.count())
@@ -290,79 +294,4 @@ fn list_runs(page: &mut Page, folder: &Path, plan: &Plan) -> anyhow::Result<()> 
     page.text("Each run's command opens it in the window; a click selects it. `runs.csv` has all runs, commands and digits.");
     page.table(table);
     Ok(())
-}
-
-/// The means of the first settings, in as many columns as fit.
-pub(super) fn terminal_table(plan: &Plan, summary: &Summary) -> String {
-    let tallies = &summary.means[..summary.means.len().min(TERMINAL_ROWS)];
-    let column = |name: &str, cell: &dyn Fn(&Tally) -> String| {
-        chain!([name.to_owned()], tallies.iter().map(cell)).collect_vec()
-    };
-    let mut columns = Vec::new();
-    for (factor, key) in plan.keys().enumerate() {
-        let value = |tally: &Tally| {
-            plan.values(tally.setting)
-                .nth(factor)
-                .map_or(NO_VALUE, shown)
-                .split_whitespace()
-                .join(" ")
-        };
-        columns.push(column(key, &|tally| {
-            value(tally).chars().take(40).collect()
-        }));
-    }
-    let group = match summary.unconverged {
-        None => Group::All,
-        Some(count) if count == plan.runs() => Group::Unconverged,
-        Some(_) => Group::Converged,
-    };
-    if group != Group::All {
-        columns.push(column("converged", &|tally| {
-            format!("{}/{}", tally.count(Group::Converged), plan.seeds)
-        }));
-    }
-    let always = columns.len() + 1;
-    for place in summary.measures_in(tallies, group) {
-        columns.push(column(&summary.measures[place].name, &|tally| {
-            let values = tally.get(place, group);
-            match values
-                .interval()
-                .filter(|(low, high)| low < high && !summary.measures[place].is_share())
-            {
-                Some((low, high)) => format!(
-                    "{} ±{}",
-                    rounded(values.mean()),
-                    rounded((high - low) / 2.0)
-                ),
-                None => rounded(values.mean()),
-            }
-        }));
-    }
-
-    let mut lines = vec![String::new(); tallies.len() + 1];
-    for (place, cells) in columns.iter().enumerate() {
-        let width = cells
-            .iter()
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
-            + 2;
-        if place >= always && lines[0].len() + width > TERMINAL_WIDTH {
-            break;
-        }
-        for (line, cell) in lines.iter_mut().zip(cells) {
-            *line += &format!("{cell:>width$}");
-        }
-    }
-    if plan.settings() > tallies.len() {
-        lines.push(format!(
-            "  and {} more settings",
-            plan.settings() - tallies.len()
-        ));
-    }
-    format!(
-        "Means over {} runs, ± their 95% intervals:\n{}",
-        group.name(),
-        lines.join("\n")
-    )
 }

@@ -252,19 +252,3 @@ impl From<Shard> for String {
         shard.to_string()
     }
 }
-
-/// Names this program by its version and a checksum of its executable, which also covers any
-/// world or strategy that a user has linked in.
-pub(super) fn this_build() -> anyhow::Result<String> {
-    let checksum = || {
-        let mut sink = flate2::CrcWriter::new(std::io::sink());
-        std::io::copy(
-            &mut std::fs::File::open(std::env::current_exe()?)?,
-            &mut sink,
-        )?;
-        std::io::Result::Ok(sink.crc().sum())
-    };
-    let checksum =
-        checksum().context("cannot read this program's own file to identify the build")?;
-    Ok(format!("{}+{checksum:08x}", env!("CARGO_PKG_VERSION")))
-}

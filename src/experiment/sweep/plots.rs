@@ -124,15 +124,17 @@ pub(super) fn over_time(folder: &Path, plan: &Plan, every: u64) -> anyhow::Resul
                 .iter()
                 .take_while(|(runs, _)| *runs == plan.seeds)
                 .zip(0..);
-            let points = shared.map(|((_, values), index): (_, u64)| Point {
-                interval: values[metric].interval(),
-                ..((index * curve.spacing) as f64, values[metric].mean()).into()
+            let points = shared.map(|((_, values), index): (_, u64)| {
+                Point::mean((index * curve.spacing) as f64, &values[metric])
             });
             figure
                 .series
                 .push(Series::line(name(plan, setting, None), points));
         }
     }
+    // A metric of something that the scene lacks has no values.
+    let has_values = |series: &Series| series.points.iter().any(|point| !point.y.is_nan());
+    figures.retain(|figure| figure.series.iter().any(has_values));
     Ok(figures)
 }
 

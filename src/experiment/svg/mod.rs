@@ -1,5 +1,7 @@
 //! Draws a [`Figure`] with plotters.
 
+mod pen;
+
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -8,7 +10,8 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::figure::{Figure, Mark, Point, Series};
+use super::figure::{Figure, Point, Series};
+use pen::Pen;
 
 /// Plotters rounds to whole units, so we draw this many to a pixel.
 const SCALE: i32 = 4;
@@ -18,19 +21,6 @@ const LINE_HEIGHT: i32 = 17 * SCALE;
 /// A generous guess, since SVG leaves fonts to the viewer.
 const LETTER_WIDTH: i32 = 13 * SCALE / 2;
 const FONT: &str = "Helvetica, Arial, sans-serif";
-/// A line with more points gets no markers.
-const FEW_POINTS: usize = 25;
-
-/// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const PALETTE: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(70, 70, 70),
-];
 
 type Pixel = (i32, i32);
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -60,7 +50,7 @@ pub(super) fn draw(figure: &Figure) -> String {
         )?;
         for (index, (series, (x, row))) in figure.series.iter().zip(legend).enumerate() {
             let y = title_height + row * LINE_HEIGHT + 12 * SCALE;
-            Pen::new(&root, series, index).draw_key(series, (x, y))?;
+            Pen::new(&root, figure, index).draw_key((x, y))?;
             write(
                 &root,
                 &legend_name(series),
@@ -85,7 +75,7 @@ fn place_legend(figure: &Figure) -> Vec<Pixel> {
     let left = 68 * SCALE;
     let (mut x, mut row) = (left, 0);
     let place = |series: &Series| {
-        let width = legend_name(series).chars().count() as i32 * LETTER_WIDTH + 32 * SCALE;
+        let width = text_width(&legend_name(series)) + 36 * SCALE;
         if x > left && x + width > WIDTH {
             (x, row) = (left, row + 1);
         }
@@ -93,6 +83,15 @@ fn place_legend(figure: &Figure) -> Vec<Pixel> {
         (x - width, row)
     };
     figure.series.iter().map(place).collect()
+}
+
+fn text_width(text: &str) -> i32 {
+    let letter = |letter| match letter {
+        'i' | 'j' | 'l' | 'f' | 'r' | 't' | ' ' | '\'' | '.' | ',' | ':' => LETTER_WIDTH * 2 / 3,
+        'm' | 'w' | 'A'..='Z' | '=' => LETTER_WIDTH * 5 / 3,
+        _ => LETTER_WIDTH * 8 / 7,
+    };
+    text.chars().map(letter).sum()
 }
 
 fn legend_name(series: &Series) -> String {
@@ -110,6 +109,7 @@ fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
     // A gap at either end still counts, so that related figures share their axis.
     let places = figure.series.iter().flat_map(|series| &series.points);
     let named = figure.categories.len();
+    let is_whole = places.clone().all(|point| point.x.fract() == 0.0);
     let x_range = match named {
         0 => padded(places.map(|point| point.x)),
         _ => -0.5..named as f64 - 0.5,
@@ -123,13 +123,21 @@ fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
             .chain(spans.flat_map(<[f64; 2]>::from)),
     );
 
+    let x_ticks = match named {
+        // A count has no ticks between its values.
+        0 if is_whole => (x_range.end - x_range.start + 1.0).min(9.0) as usize,
+        0 => 9,
+        _ => 0,
+    };
+    let second_line = named > 0 && !figure.x_label.is_empty();
+
     let (_, area) = root.split_vertically(top);
     let mut chart = ChartBuilder::on(&area)
         .margin_top(6 * SCALE)
         .margin_right(18 * SCALE)
         .margin_left(4 * SCALE)
         .margin_bottom(4 * SCALE)
-        .x_label_area_size(if named > 0 { 52 } else { 40 } * SCALE)
+        .x_label_area_size(if second_line { 52 } else { 40 } * SCALE)
         .y_label_area_size(64 * SCALE)
         .build_cartesian_2d(x_range, y_range)?;
     chart
@@ -139,8 +147,8 @@ fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
         .bold_line_style(RGBColor(228, 228, 228).stroke_width(SCALE as u32 * 3 / 4))
         .axis_style(RGBColor(60, 60, 60).stroke_width(SCALE as u32))
         .set_all_tick_mark_size(4 * SCALE)
-        .x_labels(if named > 0 { 0 } else { 9 })
-        .y_labels(8)
+        .x_labels(x_ticks)
+        .y_labels(10)
         .x_label_formatter(&|x| tick_label(*x))
         .y_label_formatter(&|y| tick_label(*y))
         .label_style(font(12, HPos::Center))
@@ -159,13 +167,13 @@ fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
     } else {
         0
     };
-    for (index, series) in figure.series.iter().enumerate() {
+    for index in 0..figure.series.len() {
         let shift = gap * (2 * index as i32 + 1 - count) / 2;
         let at = |x: f64, y: f64| {
             let (x, y) = axes.translate(&(x, y));
             (x + shift, y)
         };
-        Pen::new(root, series, index).draw_series(series, at, (gap * 2 / 5).max(2 * SCALE))?;
+        Pen::new(root, figure, index).draw_series(at, (gap * 2 / 5).max(2 * SCALE))?;
     }
     Ok(())
 }
@@ -188,147 +196,6 @@ fn draw_categories(names: &[String], root: &Area, axes: &Axes, slot: i32) -> Dra
         }
     }
     Ok(())
-}
-
-/// Draws in the colour and marker of one series. Markers differ, for print in grey.
-struct Pen<'a, 'b> {
-    root: &'a Area<'b>,
-    colour: RGBColor,
-    shape: usize,
-}
-
-impl<'a, 'b> Pen<'a, 'b> {
-    fn new(root: &'a Area<'b>, series: &Series, index: usize) -> Self {
-        let place = series.colour.unwrap_or(index);
-        Self {
-            root,
-            colour: PALETTE[place % PALETTE.len()],
-            shape: place % 4,
-        }
-    }
-
-    fn draw_key(&self, series: &Series, (x, y): Pixel) -> Drawn {
-        let middle = (x + 10 * SCALE, y);
-        match series.mark {
-            Mark::Line | Mark::Steps => self.line(vec![(x, y), (x + 20 * SCALE, y)], 7)?,
-            Mark::Boxes => self.rectangle(
-                (x + 4 * SCALE, y - 5 * SCALE),
-                (x + 16 * SCALE, y + 5 * SCALE),
-            )?,
-            Mark::Dots | Mark::Hollow => {}
-        }
-        if has_markers(series) {
-            self.marker(middle, series.mark)?;
-        }
-        Ok(())
-    }
-
-    fn draw_series(&self, series: &Series, at: impl Fn(f64, f64) -> Pixel, half_box: i32) -> Drawn {
-        for stretch in series.points.split(|point| !is_drawn(point)) {
-            let pixels = stretch.iter().map(|point| at(point.x, point.y));
-            match series.mark {
-                Mark::Line => self.line(pixels.dedup().collect(), 7)?,
-                Mark::Steps => {
-                    let corners = pixels
-                        .clone()
-                        .tuple_windows()
-                        .flat_map(|(a, b)| [a, (b.0, a.1)]);
-                    self.line(corners.chain(pixels.last()).dedup().collect(), 7)?;
-                }
-                _ => {}
-            }
-            let spread = |point: &Point| {
-                let (low, high) = point
-                    .interval
-                    .filter(|(low, high)| (high - low).is_finite())?;
-                Some((at(point.x, low), at(point.x, high)))
-            };
-            if !has_markers(series) && series.mark != Mark::Boxes {
-                let (low, high): (Vec<_>, Vec<_>) = stretch.iter().filter_map(spread).unzip();
-                let outline = low.into_iter().chain(high.into_iter().rev()).collect_vec();
-                if !outline.is_empty() {
-                    self.root
-                        .draw(&Polygon::new(outline, self.colour.mix(0.18)))?;
-                }
-                continue;
-            }
-            for point in stretch {
-                if let Some((low, high)) = spread(point) {
-                    self.line(vec![low, high], 4)?;
-                    self.dash(low, 3 * SCALE, 4)?;
-                    self.dash(high, 3 * SCALE, 4)?;
-                }
-                let centre = at(point.x, point.y);
-                if let Some((first, third)) = point.quartiles {
-                    let (bottom, top) = (at(point.x, first).1, at(point.x, third).1);
-                    self.rectangle((centre.0 - half_box, top), (centre.0 + half_box, bottom))?;
-                    self.dash(centre, half_box, 10)?;
-                } else {
-                    self.marker(centre, series.mark)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn line(&self, pixels: Vec<Pixel>, width: u32) -> Drawn {
-        if pixels.len() < 2 {
-            return Ok(());
-        }
-        self.root
-            .draw(&PathElement::new(pixels, self.colour.stroke_width(width)))
-    }
-
-    fn dash(&self, (x, y): Pixel, reach: i32, width: u32) -> Drawn {
-        self.line(vec![(x - reach, y), (x + reach, y)], width)
-    }
-
-    fn rectangle(&self, from: Pixel, to: Pixel) -> Drawn {
-        for style in [
-            WHITE.filled(),
-            self.colour.mix(0.25).filled(),
-            self.colour.stroke_width(4),
-        ] {
-            self.root.draw(&Rectangle::new([from, to], style))?;
-        }
-        Ok(())
-    }
-
-    fn marker(&self, (x, y): Pixel, mark: Mark) -> Drawn {
-        let hollow = mark == Mark::Hollow;
-        let r = if hollow { 6 * SCALE } else { 13 * SCALE / 4 };
-        let long = r * 4 / 3;
-        let corners = match self.shape {
-            0 if hollow => {
-                return self
-                    .root
-                    .draw(&Circle::new((x, y), r, self.colour.stroke_width(5)));
-            }
-            0 => {
-                return self
-                    .root
-                    .draw(&Circle::new((x, y), r, self.colour.filled()));
-            }
-            1 => vec![(-r, -r), (r, -r), (r, r), (-r, r)],
-            2 => vec![(0, -long), (long, r), (-long, r)],
-            _ => vec![(0, -long), (long, 0), (0, long), (-long, 0)],
-        };
-        let outline = corners.iter().map(|(dx, dy)| (x + dx, y + dy));
-        if hollow {
-            self.line(outline.cycle().take(corners.len() + 2).collect(), 5)
-        } else {
-            self.root
-                .draw(&Polygon::new(outline.collect_vec(), self.colour))
-        }
-    }
-}
-
-fn has_markers(series: &Series) -> bool {
-    match series.mark {
-        Mark::Line => series.points.len() <= FEW_POINTS,
-        Mark::Dots | Mark::Hollow => true,
-        Mark::Steps | Mark::Boxes => false,
-    }
 }
 
 /// Beyond this the width of an axis could overflow.
