@@ -1,17 +1,19 @@
 //! `giveway revise`
 
-pub(super) mod summary;
-
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use itertools::Itertools;
 
-use self::summary::{Revised, Tested};
 use super::Outcome;
-use super::check::trace_args::{TraceArgs, cautions, parse_norms};
+use super::check::trace_args::{TraceArgs, parse_norms};
 use super::output::{print_result, progress};
-use crate::revision::{Kind, Method, Metric, Request, Selection, Variables, Verdict};
+use crate::formats::table::excerpt;
+use crate::formats::traces::{Dataset, Labelling};
+use crate::revision::{Kind, Method, Metric, Request, Selection, Variables};
+
+/// Traces without labels have this many of their columns listed.
+const LISTED: usize = 60;
 
 crate::choice! {
     /// The names of the [`Selection`]s.
@@ -29,10 +31,11 @@ crate::choice! {
 
 Examples:
   giveway revise traces.csv --norm \"(km>=2 & type=car, speed>=70, km>=7)\"
-  giveway revise traces.csv --when km,type --prohibit \"speed>=\" --until km --test other.csv"
+  giveway revise traces.csv --when km,type --prohibit \"speed>=\" --until km --test other.csv
+  giveway revise fcd.xml emission.xml tripinfo.xml --objective \"max(CO2) <= 100g/s & duration <= 45\""
 )]
 pub struct Args {
-    /// Labelled trace files
+    /// Traces as CSV, SUMO output, XES or .trace
     #[arg(required = true, value_name = "TRACES")]
     files: Vec<PathBuf>,
     /// A starting norm, as "(condition, prohibition, deadline)"; may be repeated
@@ -44,9 +47,9 @@ pub struct Args {
     /// alter, weaken or strengthen; once for all norms, or once for each
     #[arg(long, value_delimiter = ',', default_value = "alter")]
     kind: Vec<Kind>,
-    /// Also score the result on this file, which the search never sees
+    /// Also score the result on this file, which the search never sees; may be repeated
     #[arg(long, value_name = "FILE")]
-    test: Option<PathBuf>,
+    test: Vec<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -109,50 +112,64 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let request = args.request()?;
-    let spinner = progress("traces", None).with_message("reading");
-    spinner.enable_steady_tick(std::time::Duration::from_millis(100));
-    let traces = args.reading.read(&args.files, &args.ignore)?;
-    ensure!(
-        (0..traces.len()).any(|trace| traces.label(trace).is_some()),
-        "the traces have no labels. Name their column with --label-column, or compute them, as in \
-         --objective \"max({}) <= 100\". The columns are {}",
-        traces
-            .columns()
-            .iter()
-            .find(|column| column.is_numeric())
-            .map_or("COLUMN", |column| column.name()),
-        traces
-            .columns()
-            .iter()
-            .map(|column| column.name())
-            .join(", "),
-    );
-    let unseen = args
-        .test
-        .clone()
-        .map(|path| args.reading.read(&[path], &args.ignore))
+    let data = args.reading.read(&args.files, &args.ignore)?;
+    ensure!(data.is_labelled(), "{}", how_to_label(&data));
+    let test = (!args.test.is_empty())
+        .then(|| args.reading.read(&args.test, &args.ignore))
         .transpose()?;
-    spinner.set_position(traces.len() as u64);
-    spinner.set_message("searching");
 
-    let assessment = request.assess(&traces)?;
-    let test = unseen
-        .map(|unseen| Tested::new(&unseen, &assessment))
-        .transpose()
-        .context("in the --test file")?;
-    let result = Revised {
-        recommended: assessment.verdict == Verdict::Recommended,
-        reason: summary::reason(&assessment),
-        method: request.method.name(),
-        traces: traces.len(),
-        cautions: cautions(&traces, &request.norms)?,
-        test,
-        assessment,
-        metric: request.metric,
-    };
+    let spinner = progress("traces", None)
+        .with_position(data.traces.len() as u64)
+        .with_message("searching");
+    spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    let revised = data.revise(&request, test.as_ref())?;
     spinner.finish_and_clear();
-    print_result(args.json, &result, &result)?;
+    print_result(args.json, &revised, &revised)?;
     Ok(Outcome::Done)
+}
+
+/// Lists the columns, and this very command with a way to label the traces.
+fn how_to_label(data: &Dataset) -> String {
+    let columns = data.traces.columns();
+    let listed = columns.iter().take(LISTED).map(|column| {
+        let unit = data.unit(column.name()).unwrap_or_default();
+        let constant = if column.is_constant() {
+            "(one value a trace)"
+        } else {
+            ""
+        };
+        let about = [&column.observed(), unit, constant]
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .join(" ");
+        format!("  {:<24} {about}", excerpt(column.name()))
+    });
+    let more = (columns.len() > LISTED).then(|| format!("  and {} more", columns.len() - LISTED));
+    let command = data.suggest_labelling().and_then(|labelling| {
+        let added = match labelling {
+            Labelling::Column(name) => ["--label-column".into(), name],
+            Labelling::Objective(text) => ["--objective".into(), text],
+        };
+        let given = std::env::args_os()
+            .skip(1)
+            .map(|word| word.to_string_lossy().into_owned());
+        let words = given.chain(added).collect_vec();
+        let words = shlex::try_join(words.iter().map(String::as_str)).ok()?;
+        Some(format!(" For example:\n  giveway {words}"))
+    });
+    let lines = itertools::chain!(
+        data.origin.notes.iter().cloned(),
+        ["The columns are:".into()],
+        listed,
+        more
+    );
+    format!(
+        "the {} traces have no labels.\n{}\nName a column of labels with --label-column, or say what makes a trace \
+         positive with --objective.{}",
+        data.traces.len(),
+        lines.format("\n"),
+        command.unwrap_or_default(),
+    )
 }
 
 impl Args {
@@ -177,12 +194,6 @@ impl Args {
                 .filter(|it| !it.is_empty())
                 .collect_vec()
         };
-        // A norm over what the labels were computed from would only restate the objective.
-        let inputs = self
-            .reading
-            .objective
-            .iter()
-            .flat_map(|objective| objective.variables().map(str::to_owned));
         Ok(Request {
             norms: parse_norms(&self.norm)?,
             kinds: self.kind.clone(),
@@ -195,7 +206,7 @@ impl Args {
                 prohibit: self.prohibit.as_ref().map(names),
                 until: self.until.as_ref().map(names),
                 ignore: names(&self.ignore),
-                label_inputs: inputs.collect(),
+                label_inputs: Vec::new(),
             },
             budget: self.budget,
             seed: self.seed,

@@ -1,15 +1,16 @@
 //! Users' files, in and out. Any input may be gzipped, and every error names its file and place.
 
+mod input;
 pub mod logs;
 pub mod table;
+mod text;
 pub mod traces;
+mod xml;
 
 use std::fmt;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
+pub use input::{Watcher, open, size};
 
 /// What is wrong with a user's file, and where.
 #[derive(Debug, thiserror::Error)]
@@ -47,23 +48,5 @@ impl fmt::Display for Error {
             Some(line) => write!(f, "{}, line {line}: {}", self.path.display(), self.message),
             None => write!(f, "{}: {}", self.path.display(), self.message),
         }
-    }
-}
-
-/// Streams a file's bytes, decompressed if it is gzipped, whatever its name.
-pub fn open(path: &Path) -> Result<Box<dyn BufRead>, Error> {
-    const BUFFER: usize = 1 << 16;
-    let unreadable = |error| Error::in_file(path, format!("cannot be read: {error}"));
-    let mut file = BufReader::with_capacity(BUFFER, File::open(path).map_err(unreadable)?);
-    match file.fill_buf().map_err(unreadable)? {
-        [0x1f, 0x8b, ..] => Ok(Box::new(BufReader::with_capacity(
-            BUFFER,
-            MultiGzDecoder::new(file),
-        ))),
-        [b'P', b'K', 3, 4, ..] => Err(Error::in_file(
-            path,
-            "this is a workbook or a zip archive; save it as CSV",
-        )),
-        _ => Ok(Box::new(file)),
     }
 }

@@ -11,26 +11,23 @@
 //! ```
 
 use std::borrow::Cow;
-use std::io::{self, Cursor, Read};
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
 use encoding_rs::Encoding;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::Error;
+use super::text::{Sampled, Text};
 
-/// The longest row that is read, in bytes.
-pub const MAX_ROW_BYTES: usize = 1 << 20;
 /// The most columns a table may have.
 pub const MAX_COLUMNS: usize = 10_000;
 /// The most rows a table may have.
 pub const MAX_ROWS: u64 = 500_000_000;
 /// The header is looked for in this many rows from the top.
 const TITLE_ROWS: usize = 50;
-/// The dialect and the encoding are judged from this much of the file.
-const SAMPLE_BYTES: u64 = 1 << 16;
 /// A spreadsheet runs a cell that starts with one of these.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
@@ -39,8 +36,10 @@ pub struct Table {
     path: PathBuf,
     header: Vec<String>,
     separator: u8,
-    reader: csv::Reader<Lines>,
+    reader: csv::Reader<Text>,
     record: StringRecord,
+    /// Whether a row so far has had fewer cells than the header.
+    ragged: bool,
 }
 
 impl Table {
@@ -53,58 +52,44 @@ impl Table {
     /// As [`open`](Self::open), for uncompressed bytes from anywhere. Errors name `path`.
     pub fn from_reader(
         path: &Path,
-        mut bytes: impl Read + 'static,
+        bytes: impl Read + 'static,
         expected: &[&str],
     ) -> Result<Self, Error> {
-        let mut sample = Vec::new();
-        let read = bytes.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample);
-        read.map_err(|error| Error::in_file(path, error))?;
-        if sample.trim_ascii().is_empty() {
-            return Err(Error::in_file(path, "the file is empty"));
-        }
-        let whole = (sample.len() as u64) < SAMPLE_BYTES;
-        let end = sample
-            .iter()
-            .rposition(|&byte| byte == b'\n')
-            .filter(|_| !whole);
+        Self::from_sampled(path, Sampled::new(path, bytes)?, expected)
+    }
+
+    pub(super) fn from_sampled(
+        path: &Path,
+        file: Sampled,
+        expected: &[&str],
+    ) -> Result<Self, Error> {
         let sniffed = csv_nose::Sniffer::new()
             .quote(csv_nose::Quote::Some(b'"'))
-            .sniff_bytes(&sample[..end.unwrap_or(sample.len())])
+            .sniff_bytes(file.whole_lines())
             .map_err(|_| Error::in_file(path, "this is not a table; save it as CSV"))?;
-        let encoding = Encoding::for_label(sniffed.encoding.name.as_bytes())
-            .filter(|&e| e != encoding_rs::UTF_8);
+        let encoding = Encoding::for_label(sniffed.encoding.name.as_bytes());
         let separator = sniffed.dialect.delimiter;
         let rows = |bytes: Box<dyn Read>| {
-            let mut decoder = DecodeReaderBytesBuilder::new();
-            decoder
-                .encoding(encoding)
-                .bom_override(true)
-                .utf8_passthru(true)
-                .strip_bom(true);
-            // The last line end is added so that the final row is numbered like the others.
-            let text = Box::new(decoder.build(bytes).chain(&b"\n"[..]));
+            let too_long =
+                "this row is over 1 MB, the most that is read; is a double quote left open?";
             let reader = csv::ReaderBuilder::new()
                 .delimiter(separator)
                 .has_headers(false)
                 .flexible(true)
                 .buffer_capacity(1 << 16)
-                .from_reader(Lines {
-                    text,
-                    after_return: false,
-                    in_row: 0,
-                    ended: false,
-                });
+                .from_reader(Text::new(bytes, encoding, too_long));
             Self {
                 path: path.into(),
                 header: Vec::new(),
                 separator,
                 reader,
                 record: StringRecord::new(),
+                ragged: false,
             }
         };
 
-        let titles = rows(Box::new(Cursor::new(sample.clone()))).count_titles(expected);
-        let mut table = rows(Box::new(Cursor::new(sample).chain(bytes)));
+        let titles = rows(Box::new(Cursor::new(file.start().to_vec()))).count_titles(expected);
+        let mut table = rows(file.into_bytes());
         for _ in 0..=titles {
             if !table.advance()? {
                 return Err(table.error("the file has no header row"));
@@ -112,6 +97,11 @@ impl Table {
         }
         table.take_header()?;
         Ok(table)
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The column names, as written. A column without one has an empty name.
@@ -160,7 +150,11 @@ impl Table {
             }
         }
         let (cells, columns) = (self.record.len(), self.header.len());
+        let first_short = cells < columns && !std::mem::replace(&mut self.ragged, true);
         let row = Row { table: self };
+        if first_short && self.reader.get_ref().lacked_line_end() {
+            return Err(row.error("the file ends in the middle of this row; if it was cut short, copy it again or remove the row"));
+        }
         if cells > columns
             && self
                 .record
@@ -240,7 +234,7 @@ impl Table {
     fn advance(&mut self) -> Result<bool, Error> {
         loop {
             let start = self.reader.position().line();
-            self.reader.get_mut().in_row = 0;
+            self.reader.get_mut().start_item();
             let more =
                 self.reader
                     .read_record(&mut self.record)
@@ -258,14 +252,25 @@ impl Table {
                 );
             }
             // Only an open quote can swallow the line end that was added to the file.
-            if more && self.reader.get_ref().ended {
+            if more && self.reader.get_ref().has_ended() {
                 return Err(Error::at_line(
                     &self.path,
                     start,
                     "a double quote is opened here and never closed",
                 ));
             }
-            if !more || !self.record.as_slice().trim_start().is_empty() {
+            // An accent is one character or two, depending on the system that it was typed on.
+            let text = self.record.as_slice();
+            if !text.is_ascii() && !is_nfc(text) {
+                self.record = self
+                    .record
+                    .iter()
+                    .map(|cell| cell.nfc().collect::<String>())
+                    .collect();
+            }
+            let text = self.record.as_slice().trim_start();
+            let is_code_fence = self.record.len() == 1 && text.starts_with("```");
+            if !more || !(text.is_empty() || is_code_fence) {
                 return Ok(more);
             }
         }
@@ -286,6 +291,11 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn get(&self, column: usize) -> &'a str {
         unquote(self.table.record.get(column).unwrap_or_default().trim())
+    }
+
+    /// How many cells the row has, which may be fewer than the header.
+    pub fn cells(&self) -> usize {
+        self.table.record.len()
     }
 
     /// The row's line in the file, counted from 1.
@@ -328,50 +338,13 @@ fn unquote(cell: &str) -> &str {
         .unwrap_or(cell)
 }
 
-fn same_name(a: &str, b: &str) -> bool {
+/// Whether two names differ only in case, spaces, `-` and `_`.
+pub(super) fn same_name(a: &str, b: &str) -> bool {
     let letters = |name: &str| {
         name.to_lowercase()
             .replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "")
     };
     letters(a) == letters(b)
-}
-
-/// Text whose lines all end in `\n`, which is what the CSV reader counts, and whose rows are bounded.
-struct Lines {
-    text: Box<dyn Read>,
-    after_return: bool,
-    in_row: usize,
-    ended: bool,
-}
-
-impl Read for Lines {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.in_row > MAX_ROW_BYTES {
-            return Err(io::Error::other(
-                "this row is over 1 MB, the most that is read; is a double quote left open?",
-            ));
-        }
-        loop {
-            let read = self.text.read(buffer)?;
-            self.in_row += read;
-            self.ended = read == 0;
-            if !self.after_return && !buffer[..read].contains(&b'\r') {
-                return Ok(read);
-            }
-            let mut kept = 0;
-            for at in 0..read {
-                let byte = buffer[at];
-                if !(self.after_return && byte == b'\n') {
-                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                    kept += 1;
-                }
-                self.after_return = byte == b'\r';
-            }
-            if kept > 0 || read == 0 {
-                return Ok(kept);
-            }
-        }
-    }
 }
 
 #[cfg(test)]
@@ -422,7 +395,7 @@ mod tests {
                 .to_string()
                 .contains("line 5: a double quote")
         );
-        let long = format!("{rows}4,{}\n", "x".repeat(2 * MAX_ROW_BYTES));
+        let long = format!("{rows}4,{}\n", "x".repeat(2 << 20));
         assert!(
             read(long)
                 .unwrap_err()

@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use winnow::ascii::multispace0;
 use winnow::combinator::{
-    alt, cut_err, delimited, eof, opt, preceded, repeat, separated, terminated,
+    alt, cut_err, delimited, eof, opt, peek, preceded, repeat, separated, terminated,
 };
 use winnow::error::{ContextError, ErrMode, StrContext, StrContextValue};
 use winnow::prelude::*;
-use winnow::token::{none_of, take_while};
+use winnow::token::{none_of, one_of, take_while};
 
 use super::objective::{Aggregate, Criterion};
 use super::{Atom, Error, Formula, Literal, Norm, Objective, Op};
@@ -208,7 +208,7 @@ fn comparison(variable: String, input: &mut &str) -> ModalResult<Atom> {
         });
     };
     let value = if op.is_ordered() {
-        expect("a number", word.verify_map(number)).parse_next(input)?
+        expect("a number", alt((quantity, word.verify_map(number)))).parse_next(input)?
     } else {
         let plain = |word: &str| {
             let flag = || word.to_lowercase().parse().ok().map(Literal::Flag);
@@ -223,6 +223,24 @@ fn comparison(variable: String, input: &mut &str) -> ModalResult<Atom> {
         op,
         value,
     })
+}
+
+/// A number with a unit, as in `90km/h`. It is text, and so fits no column, until a reader that knows the
+/// column's unit converts it.
+fn quantity(input: &mut &str) -> ModalResult<Literal> {
+    let amount = take_while(1.., ('0'..='9', '.', '-', '+'));
+    let unit = (
+        one_of(char::is_alphabetic),
+        take_while(0.., |c| in_word(c) || c == '/' || c == '^'),
+    );
+    let end = (
+        multispace0,
+        peek(alt((one_of([',', '&', '|', ')']).void(), eof.void()))),
+    );
+    terminated((amount, multispace0, unit).take(), end)
+        .verify(|text: &str| number(text).is_none())
+        .map(|text: &str| Literal::Text(text.into()))
+        .parse_next(input)
 }
 
 fn number(word: &str) -> Option<Literal> {

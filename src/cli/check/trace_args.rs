@@ -1,9 +1,12 @@
 //! The arguments by which `check` and `revise` name trace files and norms.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use crate::formats::traces::{self, Layout};
-use crate::revision::{Norm, Objective, Traces};
+use crate::cli::output::progress;
+use crate::formats::traces::{Dataset, Layout, Sections};
+use crate::formats::{self, Watcher};
+use crate::revision::{Norm, Objective};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading traces")]
@@ -11,7 +14,7 @@ pub struct TraceArgs {
     /// The column that says which trace a row belongs to [default: trace]
     #[arg(long, value_name = "COL")]
     id_column: Option<String>,
-    /// The column of labels [default: label]
+    /// The column or attribute that holds the labels [default: label]
     #[arg(long, value_name = "COL")]
     label_column: Option<String>,
     /// The column that orders a trace's states [default: the order of the rows]
@@ -25,12 +28,18 @@ pub struct TraceArgs {
     text_columns: Vec<String>,
     /// Label the traces by this, as in "max(CO2) <= 100000 & duration <= 45"
     #[arg(long, value_name = "TEXT")]
-    pub objective: Option<Objective>,
+    objective: Option<Objective>,
+    /// How SUMO's trips are cut into states: by edge, by time step, or every so many metres [default: edge]
+    #[arg(long, value_name = "edge|step|METRES")]
+    sections: Option<Sections>,
+    /// Label SUMO's trips even if they are unfinished or recorded only in part
+    #[arg(long)]
+    keep_partial: bool,
 }
 
 impl TraceArgs {
     /// Reads and labels traces. The `unused` columns may hold anything.
-    pub fn read(&self, paths: &[PathBuf], unused: &[String]) -> anyhow::Result<Traces> {
+    pub fn read(&self, paths: &[PathBuf], unused: &[String]) -> anyhow::Result<Dataset> {
         let layout = Layout {
             id: self.id_column.clone(),
             label: self.label_column.clone(),
@@ -38,12 +47,16 @@ impl TraceArgs {
             positive: self.positive.clone(),
             text: self.text_columns.clone(),
             unchecked: unused.to_vec(),
+            objective: self.objective.clone(),
+            sections: self.sections,
+            keep_partial: self.keep_partial,
         };
-        let mut traces = traces::read(paths, &layout)?;
-        if let Some(objective) = &self.objective {
-            objective.label(&mut traces)?;
-        }
-        Ok(traces)
+        let bar = progress("bytes", Some(formats::size(paths)).filter(|&size| size > 0));
+        let watcher = Watcher::new(move |bytes| {
+            bar.inc(bytes);
+            ControlFlow::Continue(())
+        });
+        Ok(Dataset::read_watched(paths, &layout, &watcher)?)
     }
 }
 
@@ -51,13 +64,4 @@ impl TraceArgs {
 pub fn parse_norms(texts: &[String]) -> anyhow::Result<Vec<Norm>> {
     let lists = texts.iter().map(|text| Norm::parse_list(text));
     Ok(lists.collect::<Result<Vec<_>, _>>()?.concat())
-}
-
-/// What may be a slip in any of `norms`.
-pub fn cautions(traces: &Traces, norms: &[Norm]) -> anyhow::Result<Vec<String>> {
-    let each = norms
-        .iter()
-        .map(|norm| traces.cautions(norm))
-        .collect::<Result<Vec<_>, _>>()?;
-    Ok(itertools::Itertools::unique(each.into_iter().flatten()).collect())
 }

@@ -1,37 +1,75 @@
-//! A revision's result, as JSON and for people: the verdict first, then the evidence.
+//! The result of `giveway revise`, as JSON and for people: the verdict first, then the evidence.
 
 use std::fmt;
 
+use anyhow::Context;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::revision::{Assessment, Confusion, Error, Metric, Score, Traces, Verdict};
+use super::dataset::Legend;
+use super::{Dataset, Origin};
+use crate::revision::{Assessment, Confusion, Metric, Request, Score, Traces, Verdict};
 
-#[derive(Serialize)]
+/// A revision of norms on a data set, and whether to trust it.
+#[derive(Clone, Debug, Serialize)]
 pub struct Revised {
+    /// Whether to adopt it.
     pub recommended: bool,
+    /// Why, and what data would help.
     pub reason: String,
-    pub method: &'static str,
-    pub traces: usize,
+    method: &'static str,
+    traces: usize,
+    /// The norms, their scores and the baselines.
     #[serde(flatten)]
     pub assessment: Assessment,
+    /// On traces that the search never saw, if any were given.
     pub test: Option<Tested>,
-    pub cautions: Vec<String>,
+    cautions: Vec<String>,
+    input: Origin,
     #[serde(skip)]
-    pub metric: Metric,
+    metric: Metric,
+    #[serde(skip)]
+    legend: Legend,
 }
 
-/// The norms on the `--test` file.
-#[derive(Serialize)]
+/// The norms of [`Revised`] on test traces.
+#[derive(Clone, Debug, Serialize)]
 pub struct Tested {
-    traces: usize,
-    original: Score,
-    revised: Score,
-    majority_accuracy: f64,
+    /// How many there are.
+    pub traces: usize,
+    /// The starting norms.
+    pub original: Score,
+    /// The revised norms.
+    pub revised: Score,
+    /// Always guessing the label that was commoner in training.
+    pub majority_accuracy: f64,
+}
+
+impl Dataset {
+    /// Revises the norms of `request`, and scores the result on `test` too.
+    pub fn revise(&self, request: &Request, test: Option<&Self>) -> anyhow::Result<Revised> {
+        let request = self.adapt(request)?;
+        let assessment = request.assess(&self.traces)?;
+        let test = test
+            .map(|test| Tested::new(&test.traces, &assessment))
+            .transpose();
+        Ok(Revised {
+            recommended: assessment.verdict == Verdict::Recommended,
+            reason: reason(&assessment),
+            method: request.method.name(),
+            traces: self.traces.len(),
+            test: test.context("in the test traces")?,
+            cautions: self.cautions(&request.norms)?,
+            input: self.origin.clone(),
+            metric: request.metric,
+            legend: self.legend(request.norms.iter().chain(&assessment.revised.norms)),
+            assessment,
+        })
+    }
 }
 
 impl Tested {
-    pub fn new(traces: &Traces, assessment: &Assessment) -> Result<Self, Error> {
+    fn new(traces: &Traces, assessment: &Assessment) -> anyhow::Result<Self> {
         let original = traces.score(&assessment.original.norms)?;
         let share = original.confusion.positive_share();
         // The baseline learns its label from the training traces, as the norms do.
@@ -50,7 +88,7 @@ impl Tested {
 }
 
 /// Why the revision is or is not recommended, and what data would help.
-pub fn reason(assessment: &Assessment) -> String {
+fn reason(assessment: &Assessment) -> String {
     let Assessment {
         revised,
         original,
@@ -125,6 +163,8 @@ impl fmt::Display for Revised {
             writeln!(f, "{name:<10}{norms}")?;
         }
 
+        self.legend.fmt(f)?;
+
         let title = format!("{} traces, method {}", self.traces, self.method);
         let accuracy = if revised.norms.len() > 1 {
             "ml-acc"
@@ -178,7 +218,13 @@ impl fmt::Display for Revised {
 }
 
 impl Revised {
-    fn notes(&self) -> impl Iterator<Item = String> {
+    /// Sentences on how the files were read, and on units.
+    pub fn legend(&self) -> &[String] {
+        &self.legend.0
+    }
+
+    /// What to bear in mind about the result.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
         let Assessment {
             revised,
             constants,
@@ -228,7 +274,7 @@ fn row(f: &mut fmt::Formatter, name: &str, score: &Score) -> fmt::Result {
 }
 
 /// Named confusion matrices, side by side.
-pub struct Matrix<'a>(pub &'a [(&'a str, Confusion)]);
+pub(super) struct Matrix<'a>(pub &'a [(&'a str, Confusion)]);
 
 impl fmt::Display for Matrix<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -1,0 +1,415 @@
+//! Files become one labelled data set, which knows its units.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::collector::Collector;
+use super::source::Source;
+use super::{Census, Format, Layout, columns, ltl, sumo, units, xes};
+use crate::formats::{Error, Watcher};
+use crate::revision::{Atom, Criterion, Literal, Norm, Objective, Op, Request, Traces};
+
+/// Which value stands for several time steps.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Extreme {
+    Highest,
+    Lowest,
+}
+
+/// What a variable's numbers mean.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Measure {
+    pub unit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extreme: Option<Extreme>,
+}
+
+impl Measure {
+    pub fn in_unit(unit: &str) -> Self {
+        Self {
+            unit: Some(unit.into()),
+            extreme: None,
+        }
+    }
+}
+
+/// What the files of a [`Dataset`] say besides its traces.
+#[derive(Clone, Debug, Serialize)]
+pub struct Origin {
+    /// What kind of files they are.
+    pub format: Format,
+    /// Sentences on how they were read, and on what was left out.
+    pub notes: Vec<String>,
+    /// For SUMO's output.
+    #[serde(flatten)]
+    pub census: Option<Census>,
+    #[serde(rename = "variables")]
+    pub(super) measures: BTreeMap<String, Measure>,
+    /// Variables that norms use only where the user names them.
+    #[serde(skip)]
+    pub(super) reserved: Vec<String>,
+    /// The terms of each part of a norm that is found from scratch, if the format knows better than "all".
+    #[serde(skip)]
+    pub(super) vocabulary: Option<[&'static [&'static str]; 3]>,
+    /// The edges that have each section number.
+    #[serde(skip)]
+    pub(super) edges: BTreeMap<u32, Vec<String>>,
+}
+
+impl Origin {
+    pub(super) fn new(format: Format) -> Self {
+        Self {
+            format,
+            notes: Vec::new(),
+            census: None,
+            measures: BTreeMap::new(),
+            reserved: Vec::new(),
+            vocabulary: None,
+            edges: BTreeMap::new(),
+        }
+    }
+}
+
+/// Traces read from files, with what their format says of them.
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    /// The traces, labelled if the files or an objective label them.
+    pub traces: Traces,
+    /// Where they came from.
+    pub origin: Origin,
+    /// The columns that the objective compares.
+    compared: Vec<String>,
+}
+
+impl Dataset {
+    /// Reads files of one format. With several, except those of one SUMO run, each id is prefixed with its file.
+    pub fn read(paths: &[PathBuf], layout: &Layout) -> Result<Self, Error> {
+        Self::read_watched(paths, layout, &Watcher::default())
+    }
+
+    /// As [`read`](Self::read), telling `watcher` how far it has come.
+    pub fn read_watched(
+        paths: &[PathBuf],
+        layout: &Layout,
+        watcher: &Watcher,
+    ) -> Result<Self, Error> {
+        let first = paths.first().map_or(Path::new(""), PathBuf::as_path);
+        let fault = |message: String| Error::in_file(first, message);
+        let Collector {
+            builder,
+            origin,
+            objective,
+            ..
+        } = collect(paths, layout, watcher)?;
+        let traces = match &layout.order {
+            Some(column) => builder
+                .finish_ordered_by(column)
+                .map_err(|error| fault(error.to_string()))?,
+            None => builder.finish(),
+        };
+        let mut data = Self {
+            traces,
+            origin,
+            compared: Vec::new(),
+        };
+        let has_positive =
+            (0..data.traces.len()).any(|trace| data.traces.label(trace) == Some(true));
+        match (objective, &layout.positive, &layout.label) {
+            (Some(objective), ..) => data
+                .label(&objective)
+                .map_err(|error| fault(format!("{error:#}")))?,
+            (None, Some(positive), _) if !has_positive => {
+                return Err(fault(format!(
+                    "no trace is labelled `{positive}`; check --positive"
+                )));
+            }
+            (None, _, Some(name)) if !data.is_labelled() => {
+                return Err(fault(format!(
+                    "no trace has a label in `{name}`; check --label-column"
+                )));
+            }
+            _ => {}
+        }
+        // A norm over what the labels were computed from would only restate the objective.
+        let inputs = layout.objective.iter().flat_map(Objective::variables);
+        let inputs = inputs
+            .filter_map(|name| data.column_name(name))
+            .map(str::to_owned)
+            .collect_vec();
+        data.origin.reserved.extend(inputs);
+        Ok(data)
+    }
+
+    /// Whether any trace has a label.
+    pub fn is_labelled(&self) -> bool {
+        (0..self.traces.len()).any(|trace| self.traces.label(trace).is_some())
+    }
+
+    /// A variable's unit, if the format gives it.
+    pub fn unit(&self, variable: &str) -> Option<&str> {
+        self.measure(variable)?.unit.as_deref()
+    }
+
+    /// `norms` with each threshold that has a unit, such as `90km/h`, converted to its variable's.
+    pub fn convert(&self, norms: &[Norm]) -> anyhow::Result<Vec<Norm>> {
+        norms
+            .iter()
+            .map(|norm| norm.try_map(|atom| self.convert_atom(atom)))
+            .collect()
+    }
+
+    /// `request` with its norms converted, and this format's defaults where it names no variables.
+    pub fn adapt(&self, request: &Request) -> anyhow::Result<Request> {
+        let mut variables = request.variables.clone();
+        variables
+            .label_inputs
+            .extend(self.origin.reserved.iter().cloned());
+        let barred = variables.ignore.iter().chain(&variables.label_inputs);
+        let barred = barred
+            .filter_map(|name| self.column_name(name))
+            .collect_vec();
+        let is_usable = |term: &&&str| {
+            self.column_name(term.trim_end_matches(['<', '>', '=']))
+                .is_some_and(|name| !barred.contains(&name))
+        };
+        let parts = [
+            &mut variables.when,
+            &mut variables.prohibit,
+            &mut variables.until,
+        ];
+        let defaults = self.origin.vocabulary.filter(|_| request.norms.is_empty());
+        for (part, terms) in parts.into_iter().zip(defaults.into_iter().flatten()) {
+            part.get_or_insert_with(|| {
+                terms
+                    .iter()
+                    .filter(is_usable)
+                    .map(|&term| term.into())
+                    .collect()
+            });
+        }
+        Ok(Request {
+            norms: self.convert(&request.norms)?,
+            variables,
+            ..request.clone()
+        })
+    }
+
+    /// Sentences on what may be a slip in `norms`.
+    pub(super) fn cautions(&self, norms: &[Norm]) -> anyhow::Result<Vec<String>> {
+        let each: Vec<_> = norms
+            .iter()
+            .map(|norm| self.traces.cautions(norm))
+            .try_collect()?;
+        let against_the_grain = norms.iter().flat_map(Norm::atoms).filter_map(|atom| {
+            let which = match (self.measure(&atom.variable)?.extreme?, atom.op.direction()) {
+                (Extreme::Highest, Op::AtLeast) | (Extreme::Lowest, Op::AtMost) => return None,
+                (Extreme::Highest, _) => "highest",
+                (Extreme::Lowest, _) => "lowest",
+            };
+            Some(format!("`{atom}` is about the {which} value in a section. To test every moment, pass --sections step."))
+        });
+        Ok(each
+            .into_iter()
+            .flatten()
+            .chain(against_the_grain)
+            .unique()
+            .collect())
+    }
+
+    /// How the files were read, and what the numbers in `norms` and in the objective stand for.
+    pub(super) fn legend<'a>(&self, norms: impl Iterator<Item = &'a Norm>) -> Legend {
+        let atoms = norms.flat_map(Norm::atoms).collect_vec();
+        let usual = ["speed", "gap"]
+            .into_iter()
+            .filter(|_| self.origin.format == Format::Sumo);
+        let names = usual
+            .chain(atoms.iter().map(|atom| &*atom.variable))
+            .chain(self.compared.iter().map(String::as_str));
+        let units = names.filter_map(|name| {
+            Some(format!(
+                "{} in {}",
+                self.column_name(name)?,
+                self.unit(name)?
+            ))
+        });
+        // A table's units are in its columns' names.
+        let units = units
+            .filter(|_| self.origin.format != Format::Table)
+            .unique()
+            .join(", ");
+        let readings = atoms
+            .iter()
+            .filter_map(|atom| self.reading(atom))
+            .unique()
+            .join("; ");
+        let lists = [("Units", units), ("Thresholds", readings)]
+            .into_iter()
+            .filter(|(_, list)| !list.is_empty());
+        Legend(
+            self.origin
+                .notes
+                .iter()
+                .cloned()
+                .chain(lists.map(|(title, list)| format!("{title}: {list}.")))
+                .collect(),
+        )
+    }
+
+    /// An atom's threshold as a driver would know it.
+    fn reading(&self, atom: &Atom) -> Option<String> {
+        let &Literal::Number(number) = &atom.value else {
+            return None;
+        };
+        if self.unit(&atom.variable) == Some("m/s") {
+            return Some(format!("{number} m/s is {:.1} km/h", number * 3.6));
+        }
+        let is_section =
+            self.column_name(&atom.variable) == Some("section") && number.fract() == 0.0;
+        let edges = self
+            .origin
+            .edges
+            .get(&(number as u32))
+            .filter(|_| is_section)?;
+        let more = if edges.len() > 3 { " and others" } else { "" };
+        Some(format!(
+            "section {number} is edge {}{more}",
+            edges.iter().take(3).join(", ")
+        ))
+    }
+
+    fn label(&mut self, objective: &Objective) -> anyhow::Result<()> {
+        let formula = objective.0.try_map(|criterion| {
+            anyhow::Ok(Criterion {
+                atom: self.convert_atom(&criterion.atom)?,
+                ..*criterion
+            })
+        })?;
+        self.compared = objective.variables().map(str::to_owned).collect();
+        Ok(Objective(formula).label(&mut self.traces)?)
+    }
+
+    fn convert_atom(&self, atom: &Atom) -> anyhow::Result<Atom> {
+        let (Literal::Text(quantity), true) = (&atom.value, atom.op.is_ordered()) else {
+            return Ok(atom.clone());
+        };
+        let column = &self.traces.columns()[self.traces.find(&atom.variable)?];
+        let name = column.name();
+        let unknown = || {
+            format!(
+                "the file does not give its unit. Write a bare number; it holds {}",
+                column.observed()
+            )
+        };
+        let number = self
+            .unit(name)
+            .ok_or_else(unknown)
+            .and_then(|unit| units::convert(quantity, unit));
+        let number = number
+            .map_err(|why| anyhow::anyhow!("cannot compare `{name}` with `{quantity}`: {why}"))?;
+        Ok(Atom {
+            value: Literal::Number(number),
+            ..atom.clone()
+        })
+    }
+
+    fn column_name(&self, variable: &str) -> Option<&str> {
+        Some(self.traces.columns()[self.traces.find(variable).ok()?].name())
+    }
+
+    fn measure(&self, variable: &str) -> Option<&Measure> {
+        self.origin.measures.get(self.column_name(variable)?)
+    }
+}
+
+/// Sentences that go with a result. As text, they are a paragraph of their own.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Legend(pub Vec<String>);
+
+impl fmt::Display for Legend {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.0.as_slice() {
+            [] => Ok(()),
+            lines => writeln!(f, "\n{}", lines.join("\n")),
+        }
+    }
+}
+
+/// Has each file read by the reader for its format. Only SUMO's are open at the same time.
+fn collect<'a>(
+    paths: &[PathBuf],
+    layout: &'a Layout,
+    watcher: &Watcher,
+) -> Result<Collector<'a>, Error> {
+    let same_file = |path: &&PathBuf| path.canonicalize().unwrap_or(path.to_path_buf());
+    if let Some(path) = paths.iter().duplicates_by(same_file).next() {
+        return Err(Error::in_file(
+            path,
+            "is given twice, which would count its traces twice",
+        ));
+    }
+    let (mut collector, mut variables, mut log, mut outputs) =
+        (None, None, xes::Reader::default(), Vec::new());
+    for path in paths {
+        let source = Source::open(path, layout, watcher)?;
+        let format = source.format();
+        let into = collector.get_or_insert_with(|| Collector::new(layout, format));
+        if format != into.origin.format {
+            let (this, first) = (format.name(), into.origin.format.name());
+            return Err(Error::in_file(
+                path,
+                format!("this is {this}, and the first file is {first}; give files of one kind"),
+            ));
+        } else if let Some(flag) = needless_flag(layout, format) {
+            return Err(Error::in_file(
+                path,
+                format!("this is {}, which takes no {flag}", format.name()),
+            ));
+        } else if paths.len() > 1 && format != Format::Sumo {
+            into.prefix = format!("{}:", path.display());
+        }
+        match source {
+            Source::Table(table) => columns::read(table, &mut variables, into)?,
+            Source::Xes(xml) => log.read(xml, into)?,
+            Source::Ltl(file) => ltl::read(path, file, into)?,
+            Source::Sumo(output) => outputs.push(output),
+        }
+    }
+    let mut collector =
+        collector.ok_or_else(|| Error::in_file(Path::new(""), "no file is given"))?;
+    if !outputs.is_empty() {
+        sumo::read(outputs, &mut collector)?;
+    }
+    Ok(collector)
+}
+
+/// An option that the format would silently ignore.
+fn needless_flag(layout: &Layout, format: Format) -> Option<&'static str> {
+    let has_free_columns = matches!(format, Format::Table | Format::Xes);
+    let flags = [
+        (
+            "--sections",
+            layout.sections.is_some() && format != Format::Sumo,
+        ),
+        (
+            "--keep-partial",
+            layout.keep_partial && format != Format::Sumo,
+        ),
+        ("--id-column", layout.id.is_some() && !has_free_columns),
+        (
+            "--text-columns",
+            !layout.text.is_empty() && !has_free_columns,
+        ),
+        (
+            "--label-column or --positive",
+            (layout.label.is_some() || layout.positive.is_some()) && format == Format::Ltl,
+        ),
+    ];
+    flags
+        .into_iter()
+        .find_map(|(flag, is_needless)| is_needless.then_some(flag))
+}
