@@ -8,7 +8,6 @@ use itertools::Itertools;
 use super::Outcome;
 use super::check::trace_args::{TraceArgs, parse_norms};
 use super::output::{print_result, progress};
-use crate::formats::table::excerpt;
 use crate::formats::traces::{Dataset, Labelling};
 use crate::revision::{Kind, Method, Metric, Request, Selection, Variables};
 
@@ -131,19 +130,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 /// Lists the columns, and this very command with a way to label the traces.
 fn how_to_label(data: &Dataset) -> String {
     let columns = data.traces.columns();
-    let listed = columns.iter().take(LISTED).map(|column| {
-        let unit = data.unit(column.name()).unwrap_or_default();
-        let constant = if column.is_constant() {
-            "(one value a trace)"
-        } else {
-            ""
-        };
-        let about = [&column.observed(), unit, constant]
-            .into_iter()
-            .filter(|it| !it.is_empty())
-            .join(" ");
-        format!("  {:<24} {about}", excerpt(column.name()))
-    });
+    let listed = data
+        .variables()
+        .take(LISTED)
+        .map(|[name, values]| format!("  {name:<24} {values}"));
     let more = (columns.len() > LISTED).then(|| format!("  and {} more", columns.len() - LISTED));
     let command = data.suggest_labelling().and_then(|labelling| {
         let added = match labelling {

@@ -259,14 +259,9 @@ impl Table {
                     "a double quote is opened here and never closed",
                 ));
             }
-            // An accent is one character or two, depending on the system that it was typed on.
-            let text = self.record.as_slice();
-            if !text.is_ascii() && !is_nfc(text) {
-                self.record = self
-                    .record
-                    .iter()
-                    .map(|cell| cell.nfc().collect::<String>())
-                    .collect();
+            let is_plain = |all, byte| all & matches!(byte, b' '..=b'~');
+            if !self.record.as_slice().bytes().fold(true, is_plain) {
+                self.normalise()?;
             }
             let text = self.record.as_slice().trim_start();
             let is_code_fence = self.record.len() == 1 && text.starts_with("```");
@@ -274,6 +269,26 @@ impl Table {
                 return Ok(more);
             }
         }
+    }
+
+    /// Makes sure that cells which look the same are the same.
+    #[cold]
+    fn normalise(&mut self) -> Result<(), Error> {
+        let text = self.record.as_slice();
+        if text.contains(['\0', '\x1b']) {
+            let remedy =
+                "this row has control characters (NUL or colour codes); save the file as plain CSV";
+            return Err(Error::at_line(&self.path, self.line(), remedy));
+        }
+        // An accent is one character or two, depending on the system that it was typed on.
+        if !is_nfc(text) {
+            self.record = self
+                .record
+                .iter()
+                .map(|cell| cell.nfc().collect::<String>())
+                .collect();
+        }
+        Ok(())
     }
 
     fn line(&self) -> u64 {

@@ -172,7 +172,7 @@ fn explain(error: &quick_xml::Error) -> String {
             "this is not UTF-8 text; save the file in UTF-8, or declare its encoding on the first line".into()
         }
         _ => {
-            let cause = error.to_string();
+            let cause = std::error::Error::source(error).unwrap_or(error).to_string();
             let words = cause.split(' ').take(30).map(excerpt).collect::<Vec<_>>();
             format!("this is not well-formed XML ({}); mend it or write it again", words.join(" "))
         }

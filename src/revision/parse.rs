@@ -208,7 +208,13 @@ fn comparison(variable: String, input: &mut &str) -> ModalResult<Atom> {
         });
     };
     let value = if op.is_ordered() {
-        expect("a number", alt((quantity, word.verify_map(number)))).parse_next(input)?
+        // A quantity is printed in quotes, as any text is.
+        let printed = string.verify_map(|text| quantity.parse(&text).ok());
+        expect(
+            "a number",
+            alt((quantity, printed, word.verify_map(number))),
+        )
+        .parse_next(input)?
     } else {
         let plain = |word: &str| {
             let flag = || word.to_lowercase().parse().ok().map(Literal::Flag);

@@ -14,6 +14,19 @@ pub fn is_unknown(cell: &str) -> bool {
     cell.is_empty() || UNKNOWN.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
+/// Fails for what a spreadsheet calls the row under its data, which would pass for one more trace.
+pub fn refuse_total(id: &str) -> Result<(), String> {
+    let is_total = ["total", "totals", "grand total", "sum", "average"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(id));
+    match is_total {
+        true => Err(format!(
+            "`{id}` looks like a row of totals; remove it, or give the trace another id"
+        )),
+        false => Ok(()),
+    }
+}
+
 impl Layout {
     /// Whether the attribute with this name holds the labels.
     pub(super) fn is_label(&self, name: &str) -> bool {

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::dataset::Legend;
+use super::legend::Legend;
 use super::revised::Matrix;
 use super::{Dataset, Origin};
 use crate::formats::table::excerpt;

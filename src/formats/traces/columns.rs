@@ -4,7 +4,7 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::cells::{Numbers, is_unknown};
+use super::cells::{Numbers, is_unknown, refuse_total};
 use super::collector::Collector;
 use super::dataset::Measure;
 use super::units;
@@ -74,7 +74,10 @@ pub fn read(
                 _ if row.cells() == 1 && !variables.is_empty() => {
                     return Err(row.error("this row has one cell and is no state; remove it"));
                 }
-                id => into.trace(id),
+                id => {
+                    refuse_total(id).map_err(|message| row.error(message))?;
+                    into.trace(id)
+                }
             };
         let cells = variables
             .iter_mut()

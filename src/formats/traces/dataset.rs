@@ -1,17 +1,16 @@
 //! Files become one labelled data set, which knows its units.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::collector::Collector;
-use super::source::Source;
-use super::{Census, Format, Layout, columns, ltl, sumo, units, xes};
+use super::source::collect;
+use super::{Census, Format, Layout, units};
 use crate::formats::{Error, Watcher};
-use crate::revision::{Atom, Criterion, Literal, Norm, Objective, Op, Request, Traces};
+use crate::revision::{Atom, Criterion, Literal, Norm, Objective, Request, Traces};
 
 /// Which value stands for several time steps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -83,7 +82,7 @@ pub struct Dataset {
     /// Where they came from.
     pub origin: Origin,
     /// The columns that the objective compares.
-    compared: Vec<String>,
+    pub(super) compared: Vec<String>,
 }
 
 impl Dataset {
@@ -134,6 +133,9 @@ impl Dataset {
                 )));
             }
             _ => {}
+        }
+        if layout.order.is_none() {
+            data.origin.notes.extend(data.disorder());
         }
         // A norm over what the labels were computed from would only restate the objective.
         let inputs = layout.objective.iter().flat_map(Objective::variables);
@@ -199,89 +201,6 @@ impl Dataset {
         })
     }
 
-    /// Sentences on what may be a slip in `norms`.
-    pub(super) fn cautions(&self, norms: &[Norm]) -> anyhow::Result<Vec<String>> {
-        let each: Vec<_> = norms
-            .iter()
-            .map(|norm| self.traces.cautions(norm))
-            .try_collect()?;
-        let against_the_grain = norms.iter().flat_map(Norm::atoms).filter_map(|atom| {
-            let which = match (self.measure(&atom.variable)?.extreme?, atom.op.direction()) {
-                (Extreme::Highest, Op::AtLeast) | (Extreme::Lowest, Op::AtMost) => return None,
-                (Extreme::Highest, _) => "highest",
-                (Extreme::Lowest, _) => "lowest",
-            };
-            Some(format!("`{atom}` is about the {which} value in a section. To test every moment, pass --sections step."))
-        });
-        Ok(each
-            .into_iter()
-            .flatten()
-            .chain(against_the_grain)
-            .unique()
-            .collect())
-    }
-
-    /// How the files were read, and what the numbers in `norms` and in the objective stand for.
-    pub(super) fn legend<'a>(&self, norms: impl Iterator<Item = &'a Norm>) -> Legend {
-        let atoms = norms.flat_map(Norm::atoms).collect_vec();
-        let usual = ["speed", "gap"]
-            .into_iter()
-            .filter(|_| self.origin.format == Format::Sumo);
-        let names = usual
-            .chain(atoms.iter().map(|atom| &*atom.variable))
-            .chain(self.compared.iter().map(String::as_str));
-        let units = names.filter_map(|name| {
-            Some(format!(
-                "{} in {}",
-                self.column_name(name)?,
-                self.unit(name)?
-            ))
-        });
-        // A table's units are in its columns' names.
-        let units = units
-            .filter(|_| self.origin.format != Format::Table)
-            .unique()
-            .join(", ");
-        let readings = atoms
-            .iter()
-            .filter_map(|atom| self.reading(atom))
-            .unique()
-            .join("; ");
-        let lists = [("Units", units), ("Thresholds", readings)]
-            .into_iter()
-            .filter(|(_, list)| !list.is_empty());
-        Legend(
-            self.origin
-                .notes
-                .iter()
-                .cloned()
-                .chain(lists.map(|(title, list)| format!("{title}: {list}.")))
-                .collect(),
-        )
-    }
-
-    /// An atom's threshold as a driver would know it.
-    fn reading(&self, atom: &Atom) -> Option<String> {
-        let &Literal::Number(number) = &atom.value else {
-            return None;
-        };
-        if self.unit(&atom.variable) == Some("m/s") {
-            return Some(format!("{number} m/s is {:.1} km/h", number * 3.6));
-        }
-        let is_section =
-            self.column_name(&atom.variable) == Some("section") && number.fract() == 0.0;
-        let edges = self
-            .origin
-            .edges
-            .get(&(number as u32))
-            .filter(|_| is_section)?;
-        let more = if edges.len() > 3 { " and others" } else { "" };
-        Some(format!(
-            "section {number} is edge {}{more}",
-            edges.iter().take(3).join(", ")
-        ))
-    }
-
     fn label(&mut self, objective: &Objective) -> anyhow::Result<()> {
         let formula = objective.0.try_map(|criterion| {
             anyhow::Ok(Criterion {
@@ -317,99 +236,11 @@ impl Dataset {
         })
     }
 
-    fn column_name(&self, variable: &str) -> Option<&str> {
+    pub(super) fn column_name(&self, variable: &str) -> Option<&str> {
         Some(self.traces.columns()[self.traces.find(variable).ok()?].name())
     }
 
-    fn measure(&self, variable: &str) -> Option<&Measure> {
+    pub(super) fn measure(&self, variable: &str) -> Option<&Measure> {
         self.origin.measures.get(self.column_name(variable)?)
     }
-}
-
-/// Sentences that go with a result. As text, they are a paragraph of their own.
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct Legend(pub Vec<String>);
-
-impl fmt::Display for Legend {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.0.as_slice() {
-            [] => Ok(()),
-            lines => writeln!(f, "\n{}", lines.join("\n")),
-        }
-    }
-}
-
-/// Has each file read by the reader for its format. Only SUMO's are open at the same time.
-fn collect<'a>(
-    paths: &[PathBuf],
-    layout: &'a Layout,
-    watcher: &Watcher,
-) -> Result<Collector<'a>, Error> {
-    let same_file = |path: &&PathBuf| path.canonicalize().unwrap_or(path.to_path_buf());
-    if let Some(path) = paths.iter().duplicates_by(same_file).next() {
-        return Err(Error::in_file(
-            path,
-            "is given twice, which would count its traces twice",
-        ));
-    }
-    let (mut collector, mut variables, mut log, mut outputs) =
-        (None, None, xes::Reader::default(), Vec::new());
-    for path in paths {
-        let source = Source::open(path, layout, watcher)?;
-        let format = source.format();
-        let into = collector.get_or_insert_with(|| Collector::new(layout, format));
-        if format != into.origin.format {
-            let (this, first) = (format.name(), into.origin.format.name());
-            return Err(Error::in_file(
-                path,
-                format!("this is {this}, and the first file is {first}; give files of one kind"),
-            ));
-        } else if let Some(flag) = needless_flag(layout, format) {
-            return Err(Error::in_file(
-                path,
-                format!("this is {}, which takes no {flag}", format.name()),
-            ));
-        } else if paths.len() > 1 && format != Format::Sumo {
-            into.prefix = format!("{}:", path.display());
-        }
-        match source {
-            Source::Table(table) => columns::read(table, &mut variables, into)?,
-            Source::Xes(xml) => log.read(xml, into)?,
-            Source::Ltl(file) => ltl::read(path, file, into)?,
-            Source::Sumo(output) => outputs.push(output),
-        }
-    }
-    let mut collector =
-        collector.ok_or_else(|| Error::in_file(Path::new(""), "no file is given"))?;
-    if !outputs.is_empty() {
-        sumo::read(outputs, &mut collector)?;
-    }
-    Ok(collector)
-}
-
-/// An option that the format would silently ignore.
-fn needless_flag(layout: &Layout, format: Format) -> Option<&'static str> {
-    let has_free_columns = matches!(format, Format::Table | Format::Xes);
-    let flags = [
-        (
-            "--sections",
-            layout.sections.is_some() && format != Format::Sumo,
-        ),
-        (
-            "--keep-partial",
-            layout.keep_partial && format != Format::Sumo,
-        ),
-        ("--id-column", layout.id.is_some() && !has_free_columns),
-        (
-            "--text-columns",
-            !layout.text.is_empty() && !has_free_columns,
-        ),
-        (
-            "--label-column or --positive",
-            (layout.label.is_some() || layout.positive.is_some()) && format == Format::Ltl,
-        ),
-    ];
-    flags
-        .into_iter()
-        .find_map(|(flag, is_needless)| is_needless.then_some(flag))
 }

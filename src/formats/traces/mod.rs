@@ -19,6 +19,7 @@ mod collector;
 mod columns;
 mod dataset;
 mod labelling;
+mod legend;
 mod ltl;
 mod revised;
 mod source;

@@ -6,7 +6,7 @@ use anyhow::Context;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::dataset::Legend;
+use super::legend::Legend;
 use super::{Dataset, Origin};
 use crate::revision::{Assessment, Confusion, Metric, Request, Score, Traces, Verdict};
 

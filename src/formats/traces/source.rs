@@ -1,11 +1,13 @@
-//! Tells a file's format from its content.
+//! Tells each file's format from its content, and hands it to its reader.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Layout, columns, ltl, sumo};
+use super::collector::Collector;
+use super::{Layout, columns, ltl, sumo, xes};
 use crate::formats::table::{Table, excerpt};
 use crate::formats::text::Sampled;
 use crate::formats::xml::Xml;
@@ -38,15 +40,15 @@ impl Format {
 }
 
 /// An open file.
-pub enum Source {
+enum Source {
     Table(Table),
-    Sumo(sumo::Output),
+    Sumo(Box<sumo::Output>),
     Xes(Xml),
     Ltl(Sampled),
 }
 
 impl Source {
-    pub fn open(path: &Path, layout: &Layout, watcher: &Watcher) -> Result<Self, Error> {
+    fn open(path: &Path, layout: &Layout, watcher: &Watcher) -> Result<Self, Error> {
         let file = Sampled::new(path, watcher.open(path)?)?;
         let start = UTF_8.decode(file.start()).0;
         let start = start.trim_start();
@@ -78,14 +80,14 @@ impl Source {
         let table = Table::from_sampled(path, file, &expected)?;
         let is_own = layout.id.is_some() || columns::default_id(&table).is_some();
         Ok(match sumo::Kind::of_table(&table).filter(|_| !is_own) {
-            Some(kind) => Self::Sumo(sumo::Output::from_table(table, kind)),
+            Some(kind) => Self::Sumo(sumo::Output::from_table(table, kind).into()),
             None => Self::Table(table),
         })
     }
 
     fn from_xml(xml: Xml) -> Result<Self, Error> {
         match sumo::Kind::of_root(xml.name()) {
-            Some(kind) => Ok(Self::Sumo(sumo::Output::from_xml(xml, kind))),
+            Some(kind) => Ok(Self::Sumo(sumo::Output::from_xml(xml, kind).into())),
             None if xml.name() == "log" => Ok(Self::Xes(xml)),
             None => Err(xml.error(format!(
                 "`<{}>` holds no traces. The XML that does is an XES log, and what SUMO writes for --fcd-output, \
@@ -95,7 +97,7 @@ impl Source {
         }
     }
 
-    pub fn format(&self) -> Format {
+    fn format(&self) -> Format {
         match self {
             Self::Table(_) => Format::Table,
             Self::Sumo(_) => Format::Sumo,
@@ -103,4 +105,79 @@ impl Source {
             Self::Ltl(_) => Format::Ltl,
         }
     }
+}
+
+/// Has each file read by the reader for its format. Only SUMO's are open at the same time.
+pub fn collect<'a>(
+    paths: &[PathBuf],
+    layout: &'a Layout,
+    watcher: &Watcher,
+) -> Result<Collector<'a>, Error> {
+    let same_file = |path: &&PathBuf| path.canonicalize().unwrap_or(path.to_path_buf());
+    if let Some(path) = paths.iter().duplicates_by(same_file).next() {
+        return Err(Error::in_file(
+            path,
+            "is given twice, which would count its traces twice",
+        ));
+    }
+    let (mut collector, mut variables, mut log, mut outputs) =
+        (None, None, xes::Reader::default(), Vec::new());
+    for path in paths {
+        let source = Source::open(path, layout, watcher)?;
+        let format = source.format();
+        let into = collector.get_or_insert_with(|| Collector::new(layout, format));
+        if format != into.origin.format {
+            let (this, first) = (format.name(), into.origin.format.name());
+            return Err(Error::in_file(
+                path,
+                format!("this is {this}, and the first file is {first}; give files of one kind"),
+            ));
+        } else if let Some(flag) = needless_flag(layout, format) {
+            return Err(Error::in_file(
+                path,
+                format!("this is {}, which takes no {flag}", format.name()),
+            ));
+        } else if paths.len() > 1 && format != Format::Sumo {
+            into.prefix = format!("{}:", path.display());
+        }
+        match source {
+            Source::Table(table) => columns::read(table, &mut variables, into)?,
+            Source::Xes(xml) => log.read(xml, into)?,
+            Source::Ltl(file) => ltl::read(path, file, into)?,
+            Source::Sumo(output) => outputs.push(*output),
+        }
+    }
+    let mut collector =
+        collector.ok_or_else(|| Error::in_file(Path::new(""), "no file is given"))?;
+    if !outputs.is_empty() {
+        sumo::read(outputs, &mut collector)?;
+    }
+    Ok(collector)
+}
+
+/// An option that the format would silently ignore.
+fn needless_flag(layout: &Layout, format: Format) -> Option<&'static str> {
+    let has_free_columns = matches!(format, Format::Table | Format::Xes);
+    let flags = [
+        (
+            "--sections",
+            layout.sections.is_some() && format != Format::Sumo,
+        ),
+        (
+            "--keep-partial",
+            layout.keep_partial && format != Format::Sumo,
+        ),
+        ("--id-column", layout.id.is_some() && !has_free_columns),
+        (
+            "--text-columns",
+            !layout.text.is_empty() && !has_free_columns,
+        ),
+        (
+            "--label-column or --positive",
+            (layout.label.is_some() || layout.positive.is_some()) && format == Format::Ltl,
+        ),
+    ];
+    flags
+        .into_iter()
+        .find_map(|(flag, is_needless)| is_needless.then_some(flag))
 }

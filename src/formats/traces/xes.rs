@@ -83,7 +83,9 @@ impl Reader {
                     })
                 }
                 (1, "event", _) => {
-                    return Err(xml.error("this event is in no trace; group the events into traces"));
+                    return Err(
+                        xml.error("this event is in no trace; group the events into traces")
+                    );
                 }
                 (2, "event", Some(case)) => {
                     in_event = true;

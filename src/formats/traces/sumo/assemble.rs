@@ -143,10 +143,15 @@ fn sections_in_words(runs: &Runs, cut: Sections, is_in_order: bool) -> String {
     } else {
         "counted along each trip, since routes go round in circles"
     };
-    let kept = "with the highest speed and the smallest gap in each";
+    let kept = "with the highest speed and the smallest gap";
     match cut {
         _ if !runs.has_steps() => {
             "Each trip is one state. For speeds by section, add the run's --fcd-output.".into()
+        }
+        Sections::Edge if runs.roads.turns.is_empty() => {
+            format!(
+                "Each trip stays on one edge, so it is one section, {kept}. To cut it finer, pass --sections 100."
+            )
         }
         Sections::Edge => format!("Sections are edges, {numbered}, {kept}."),
         Sections::Metres(length) => format!("Sections are {length} m of each trip, {kept}."),

@@ -250,11 +250,9 @@ impl<'a> Runs<'a> {
         self.trips.retain(|trip| {
             census.unfinished += usize::from(!trip.is_finished);
             census.unmatched += usize::from(trip.mismatch.is_some());
-            any_matched |= trip
-                .mismatch
-                .as_ref()
-                .is_none_or(|it| !it.starts_with("missing"))
-                && (trip.in_tripinfo || !self.kinds.contains(&Kind::Tripinfo));
+            any_matched |= trip.vehicle.spans.iter().flatten().count()
+                + usize::from(trip.in_tripinfo)
+                == self.kinds.len();
             let lacking = needed
                 .iter()
                 .find(|(place, _)| trip.vehicle.aggregate(*place, Aggregate::Max).is_none());

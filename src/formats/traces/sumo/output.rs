@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::super::cells::{Numbers, is_unknown};
+use super::super::cells::{Numbers, is_unknown, refuse_total};
 use super::schema::{Role, Schema};
 use crate::formats::Error;
 use crate::formats::table::{Table, excerpt, same_name};
@@ -314,7 +314,9 @@ impl Output {
                         .set(role, row.get(column), schema)
                         .map_err(|message| row.error(message))?;
                 }
-                Ok(true)
+                refuse_total(&record.id)
+                    .map(|()| true)
+                    .map_err(|message| row.error(message))
             }
             Rows::Xml(xml) => {
                 while xml.advance()? {
