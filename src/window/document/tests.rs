@@ -1,0 +1,185 @@
+//! The panels for users' files, driven through their widgets, which are found by their labels.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::job::Job;
+use crate::Catalog;
+use crate::formats::traces::{Dataset, Layout};
+use crate::view::egui::accesskit::Role;
+use crate::view::egui::{self, Key, Modifiers, Theme};
+use crate::view::{Screen, Views, install_theme};
+use crate::window::Lab;
+
+struct Window(Harness<'static, Lab>);
+
+impl Window {
+    fn opening(paths: &[PathBuf]) -> Self {
+        let scene = Catalog::built_in().scene("market").unwrap();
+        let mut lab = Lab::new(Catalog::built_in(), Views::built_in(), scene, Theme::Dark).unwrap();
+        lab.open_files(paths).unwrap();
+        let mut has_fonts = false;
+        let show =
+            move |ui: &mut egui::Ui, lab: &mut Lab| match std::mem::replace(&mut has_fonts, true) {
+                true => _ = lab.show(ui),
+                false => install_theme(ui.ctx()),
+            };
+        let mut window = Self(
+            Harness::builder()
+                .with_size([1280.0, 900.0])
+                .build_ui_state(show, lab),
+        );
+        window.settle();
+        window
+    }
+
+    fn settle(&mut self) {
+        self.0.run_steps(3);
+        while self
+            .0
+            .state()
+            .document
+            .as_ref()
+            .is_some_and(|document| document.is_busy())
+        {
+            std::thread::sleep(Duration::from_millis(2));
+            self.0.step();
+        }
+        self.0.run_steps(3);
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_by_label_contains(label).click();
+        self.settle();
+    }
+
+    fn enter(&mut self, role: Role, label: &str, text: &str) {
+        self.0.get_by_role_and_label(role, label).focus();
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.get_by_role_and_label(role, label).type_text(text);
+        self.0.key_press(Key::Enter);
+        self.settle();
+    }
+
+    #[track_caller]
+    fn assert_shows(&self, text: &str) {
+        assert!(
+            self.0.query_all_by_label_contains(text).next().is_some(),
+            "no `{text}` in {:#?}",
+            self.0
+        );
+    }
+}
+
+fn sumo_run() -> [PathBuf; 3] {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/sumo");
+    ["fcd", "emission", "tripinfo"].map(|name| folder.join(format!("{name}.xml.gz")))
+}
+
+fn file(text: &str) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    file
+}
+
+#[test]
+fn a_sumo_run_goes_from_its_variables_to_the_norm_that_the_library_finds() {
+    let mut window = Window::opening(&sumo_run());
+    window.assert_shows("traces, without labels");
+    window.assert_shows("mg/s");
+    window.click("Try the objective max(CO2)<=");
+    window.assert_shows("traces under the revision");
+
+    let objective = "max(CO2) <= 70g/s";
+    window.enter(Role::MultilineTextInput, "Objective", objective);
+    let layout = Layout {
+        objective: objective.parse().ok(),
+        ..Layout::default()
+    };
+    let expected = Dataset::read(&sumo_run(), &layout)
+        .unwrap()
+        .revise(&Default::default(), None)
+        .unwrap();
+    let revised = &expected.assessment.revised;
+    window.assert_shows("Recommended");
+    window.assert_shows(&revised.norms[0].to_string());
+    window.assert_shows(&format!(
+        "{} positive and compliant",
+        revised.confusion.true_positive
+    ));
+    window.assert_shows("speed (m/s) by section");
+
+    window.click("Check this norm");
+    window.assert_shows(&format!(
+        "{} of {} traces violate",
+        revised.confusion.violating(),
+        revised.confusion.total()
+    ));
+    window.click("Back to the scene");
+    window.assert_shows("tick ");
+}
+
+#[test]
+fn a_table_that_cannot_be_read_says_why_and_the_form_mends_it() {
+    let table = file("car,speed\na,50\na,70\nb,60\nb,95\n");
+    let mut window = Window::opening(&[table.path().into()]);
+    window.assert_shows("--id-column");
+    window.click("Columns");
+    window.enter(Role::TextInput, "Id column", "car");
+    window.assert_shows("2 traces, without labels");
+    window.enter(
+        Role::MultilineTextInput,
+        "Norms",
+        "(always, sped>=90, never)",
+    );
+    window.assert_shows("did you mean `speed`?");
+    window.enter(
+        Role::MultilineTextInput,
+        "Norms",
+        "(always, speed>=90, never)",
+    );
+    window.assert_shows("1 of 2 traces violate");
+    window.assert_shows("speed=95");
+}
+
+#[test]
+fn a_log_shows_what_its_words_mean() {
+    let mut window =
+        Window::opening(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/log.csv.gz")]);
+    window.assert_shows("300 interactions among 2 agents");
+    window.0.get_by_role_and_label(Role::Button, "t").click();
+    window.settle();
+    window.assert_shows("Release(b, x)");
+    window.assert_shows("Interaction 14, from line");
+}
+
+#[test]
+fn a_log_whose_words_differ_only_in_case_asks_whether_they_are_one() {
+    let log = file("interaction,sender,receiver,word\n1,ann,bob,Pay\n1,bob,ann,pay\n");
+    let mut window = Window::opening(&[log.path().into()]);
+    window.click("They are one word");
+    window.assert_shows("Times said: 2.");
+}
+
+#[test]
+fn a_job_shows_its_stage_while_it_runs_and_stops_reading_when_dropped() {
+    let ((go, wait), (tell, told)) = (mpsc::channel(), mpsc::channel());
+    let (has_begun, begun) = mpsc::channel();
+    let job = Job::start(move |reporter| {
+        let watcher = reporter.reading(&sumo_run());
+        has_begun.send(())?;
+        wait.recv()?;
+        Ok(tell.send(Dataset::read_watched(&sumo_run(), &Layout::default(), &watcher).err())?)
+    });
+    begun.recv().unwrap();
+    let mut harness = Harness::new_ui_state(|ui, job: &mut Job<()>| job.show(ui), job);
+    harness.run_steps(2);
+    harness.get_by_label("Reading");
+    drop(harness);
+    go.send(()).unwrap();
+    assert!(told.recv().unwrap().unwrap().message.contains("stopped"));
+}
