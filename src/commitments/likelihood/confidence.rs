@@ -60,13 +60,25 @@ impl Rivals {
 
 /// A belief for each word heard.
 pub fn beliefs(fit: &Fit, rivals: &Rivals) -> Vec<Belief> {
-    let untested = untested_antecedents(fit.corpus());
-    let mut beliefs: Vec<Belief> = fit
-        .corpus()
-        .heard
-        .iter()
-        .map(|&word| belief(fit, rivals, word, untested[word.index()]))
-        .collect();
+    let (corpus, specification) = (fit.corpus(), fit.specification());
+    let is_idle = |word: Word| specification.meaning(word) == Meaning::None;
+    let odds = corpus.heard.iter().map(|&word| Odds::of(fit, rivals, word));
+    let odds = odds.collect_vec();
+
+    // An idle word may also create a commitment that nobody takes up, or end one that another
+    // idle word creates.
+    let untested = untested_antecedents(corpus);
+    let idle = odds.iter().filter(|odds| is_idle(odds.word)).collect_vec();
+    let undiscovered = idle.iter().map(|odds| odds.of_creating()).sum::<f64>() / idle.len() as f64;
+    let belief = |odds: &Odds| match is_idle(odds.word) {
+        true => odds.belief(
+            Meaning::None,
+            untested[odds.word.index()].max(0.0) + undiscovered,
+        ),
+        false => odds.belief(specification.meaning(odds.word), 0.0),
+    };
+    let mut beliefs = odds.iter().map(belief).collect_vec();
+
     let sure_creates = beliefs
         .iter()
         .filter(|belief| belief.confident)
@@ -86,35 +98,59 @@ pub fn beliefs(fit: &Fit, rivals: &Rivals) -> Vec<Belief> {
     beliefs
 }
 
-fn belief(fit: &Fit, rivals: &Rivals, word: Word, untested: f64) -> Belief {
-    let meaning = fit.specification().meaning(word);
-    let others = rivals.of(word).filter(|rival| rival.0 != meaning);
-    let mut odds: Vec<(Meaning, f64)> = others
-        .map(|(other, lead)| (other, lead.min(0.0).exp()))
-        .collect();
-    odds.sort_by(|a, b| b.1.total_cmp(&a.1));
-    // Stands for all the meanings never tried, which only hearing the word can rule out.
-    let untried = 3.0 * (-(fit.corpus().occurrences(word).len() as f64) / 5.0).exp();
-    let unseen = if meaning == Meaning::None {
-        untested.max(0.0)
-    } else {
-        0.0
-    };
-    let total = 1.0 + untried + unseen + odds.iter().map(|rival| rival.1).sum::<f64>();
-    let readings = odds.into_iter().map(|(meaning, odds)| Reading {
-        meaning,
-        weight: odds / total,
-    });
-    Belief {
-        word,
-        reading: Reading {
+/// The odds of a word's other meanings against the one it has.
+struct Odds {
+    word: Word,
+    /// The likeliest first.
+    rivals: Vec<(Meaning, f64)>,
+    /// All the meanings never tried, which only hearing the word can rule out.
+    untried: f64,
+}
+
+impl Odds {
+    fn of(fit: &Fit, rivals: &Rivals, word: Word) -> Self {
+        // Where violations are common, wrong words excuse some by chance, and leads overstate.
+        let episodes: usize = fit.entries().map(|entry| entry.trace.episodes.len()).sum();
+        let temperature = 1.0 + 10.0 * fit.violations() as f64 / episodes.max(1) as f64;
+        let meaning = fit.specification().meaning(word);
+        let others = rivals.of(word).filter(|rival| rival.0 != meaning);
+        let odds = others.map(|(other, lead)| (other, (lead.min(0.0) / temperature).exp()));
+        Self {
+            word,
+            rivals: odds.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect(),
+            untried: 3.0 * (-(fit.corpus().occurrences(word).len() as f64) / 5.0).exp(),
+        }
+    }
+
+    fn total(&self) -> f64 {
+        1.0 + self.untried + self.rivals.iter().map(|rival| rival.1).sum::<f64>()
+    }
+
+    /// The chance of a create other than the meaning that the word has.
+    fn of_creating(&self) -> f64 {
+        let creates = self
+            .rivals
+            .iter()
+            .filter(|rival| matches!(rival.0, Meaning::Create(_)));
+        (self.untried / 3.0 + creates.map(|rival| rival.1).sum::<f64>()) / self.total()
+    }
+
+    /// The belief in `meaning`, with the odds of some `further` doubt.
+    fn belief(&self, meaning: Meaning, further: f64) -> Belief {
+        let total = self.total() + further;
+        let reading = |&(meaning, odds): &(Meaning, f64)| Reading {
             meaning,
-            weight: total.recip(),
-        },
-        confident: total.recip() >= CONFIDENT,
-        alternatives: readings
-            .take_while(|reading| reading.weight >= PLAUSIBLE)
-            .collect(),
+            weight: odds / total,
+        };
+        let alternatives = self.rivals.iter().map(reading);
+        Belief {
+            word: self.word,
+            reading: reading(&(meaning, 1.0)),
+            confident: total.recip() >= CONFIDENT,
+            alternatives: alternatives
+                .take_while(|it| it.weight >= PLAUSIBLE)
+                .collect(),
+        }
     }
 }
 
