@@ -159,7 +159,13 @@ pub fn sentence(vocabulary: &Vocabulary, meaning: Meaning) -> String {
 pub fn readings(ui: &mut Ui, vocabulary: &Vocabulary, belief: &Belief) {
     let (palette, font) = (Palette::of(ui.ctx()), FontId::proportional(12.0));
     let others = belief.alternatives.iter().map(|reading| (reading, false));
-    for (reading, confident) in std::iter::once((&belief.reading, belief.confident)).chain(others) {
+    let all = std::iter::once((&belief.reading, belief.confident)).chain(others);
+    // The paper's learner falls back on `None`, which it never weighs.
+    let mut weighed = all.filter(|(reading, _)| reading.weight > 0.0).peekable();
+    if weighed.peek().is_none() {
+        ui.weak("None stands out.");
+    }
+    for (reading, confident) in weighed {
         let text = vocabulary.describe(reading.meaning);
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());

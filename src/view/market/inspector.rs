@@ -148,7 +148,10 @@ pub fn overheard(market: &Market, ui: &mut Ui) {
     Grid::new("tally").min_col_width(14.0).show(ui, |ui| {
         for (state, count, gloss) in counts {
             state_sign(ui, state);
-            ui.label(Look::of(state, Palette::of(ui.ctx())).name);
+            ui.label(match state {
+                LinkState::Active => "created",
+                _ => Look::of(state, Palette::of(ui.ctx())).name,
+            });
             ui.label(grouped(count));
             ui.weak(gloss);
             ui.end_row();

@@ -1,6 +1,6 @@
 //! Where things stand on the market square, and its scenery.
 //!
-//! Stalls fill a grid from the top, and the newcomer and the bystanders stand in front of them.
+//! Stalls fill a grid from y = 0 down, and the newcomer and the bystanders stand in front of them.
 
 use crate::commitments::Side;
 use crate::view::egui::{Pos2, Rect, Vec2, pos2, vec2};
@@ -14,9 +14,10 @@ const AWNING: Art = crate::art!("market/awning");
 const PITCH: Vec2 = vec2(10.6, 8.3);
 /// Of that height, what lies behind the traders' feet.
 const BEHIND: f32 = 6.5;
-/// Room above the stalls for a caption, and below them for the newcomer and the legend.
-const ABOVE: f32 = 1.2;
-const BELOW: f32 = 4.9;
+/// The room in front of the stalls, for the newcomer.
+const FOREGROUND: f32 = 3.9;
+/// The share of the height that is left for the caption, and again for the legend.
+const MARGIN: f32 = 0.08;
 /// How far each trader stands from the middle of the stall.
 const STANCE: f32 = 3.8;
 /// The room that the newcomer's thought would like to its right.
@@ -35,18 +36,20 @@ impl Square {
     pub fn new(stalls: usize, aspect: f32) -> Self {
         let size = |columns: usize| {
             let rows = stalls.div_ceil(columns) as f32;
-            vec2(PITCH.x * columns as f32, ABOVE + PITCH.y * rows + BELOW)
+            let height = (PITCH.y * rows + FOREGROUND) / (1.0 - 2.0 * MARGIN);
+            vec2(PITCH.x * columns as f32, height)
         };
         let extent = |&columns: &usize| (size(columns).x / aspect).max(size(columns).y);
         let columns = (1..=stalls).min_by(|a, b| extent(a).total_cmp(&extent(b)));
         let columns = columns.unwrap_or(1);
         let size = size(columns);
-        let width = (size.y * aspect).clamp(size.x, size.x * 1.2);
+        let width = (size.y * aspect).max(size.x);
+        let (top, bottom) = (MARGIN * size.y, (MARGIN - 1.0) * size.y);
         Self {
-            bounds: Rect::from_x_y_ranges(-width / 2.0..=width / 2.0, -size.y..=0.0),
+            bounds: Rect::from_x_y_ranges(-width / 2.0..=width / 2.0, bottom..=top),
             stalls,
             columns,
-            spacing: width / columns as f32,
+            spacing: (width / columns as f32).min(1.2 * PITCH.x),
         }
     }
 
@@ -56,7 +59,7 @@ impl Square {
         let in_row = self.columns.min(self.stalls - row * self.columns);
         pos2(
             (column as f32 - (in_row - 1) as f32 / 2.0) * self.spacing,
-            -ABOVE - BEHIND - row as f32 * PITCH.y,
+            -BEHIND - row as f32 * PITCH.y,
         )
     }
 
@@ -67,12 +70,15 @@ impl Square {
 
     pub fn newcomer(&self) -> Pos2 {
         let x = (self.bounds.right() - THOUGHT_WIDTH).clamp(self.bounds.left() + 1.1, 0.0);
-        pos2(x, self.bounds.top() + 1.9)
+        pos2(x, self.bounds.top() + MARGIN * self.bounds.height() + 0.8)
     }
 
     /// Where the bystander of this rank waits.
     pub fn bystander(&self, rank: usize) -> Pos2 {
-        self.newcomer() - vec2(3.6 + 1.5 * rank as f32, 0.25 * (rank % 2) as f32 - 0.1)
+        let place = self.newcomer() - vec2(3.6 + 1.5 * rank as f32, 0.25 * (rank % 2) as f32 - 0.1);
+        // One who would be cut by the edge waits out of sight.
+        let is_cut = place.x < self.bounds.left() + 0.7;
+        place - vec2(if is_cut { 2.0 } else { 0.0 }, 0.0)
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
@@ -80,7 +86,7 @@ impl Square {
         let paving = palette.pavement.lerp_to_gamma(palette.panel, 0.5);
         canvas.ground = paving.lerp_to_gamma(palette.indicator, 0.06);
 
-        let (visible, edge) = (canvas.projection.visible(), -ABOVE - 3.2);
+        let (visible, edge) = (canvas.projection.visible(), -3.2);
         let across = |from: f32, to: f32| Rect::from_x_y_ranges(visible.x_range(), from..=to);
         let lawn = across(edge, visible.bottom().max(edge));
         canvas.add(Sprite::fill(lawn, palette.grass));
