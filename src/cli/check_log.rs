@@ -4,11 +4,13 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::ensure;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Outcome;
 use super::output::print_result;
-use crate::commitments::{Audit, Log, Semantics, Violation, Vocabulary};
+use crate::commitments::{Audit, Log, Semantics, Violation, Vocabulary, Word};
 use crate::formats::logs::{Case, LogOptions, read_log, read_specification};
 use crate::formats::table::excerpt;
 
@@ -26,12 +28,10 @@ pub fn run(log: &Path, spec: &Path, json: bool) -> anyhow::Result<Outcome> {
             known,
         },
     )?;
-    let mut messages = log
-        .interactions
-        .iter()
-        .flat_map(|interaction| &interaction.messages);
+    let messages = log.interactions.iter().flat_map(|it| &it.messages);
+    let said: FxHashSet<Word> = messages.map(|message| message.word).collect();
     ensure!(
-        messages.any(|message| message.word.index() < listed),
+        said.iter().any(|word| word.index() < listed),
         "no word of {} is in {}, so there is nothing to check; is it the right specification?",
         paths.0,
         paths.1
@@ -62,6 +62,10 @@ pub fn run(log: &Path, spec: &Path, json: bool) -> anyhow::Result<Outcome> {
         semantics_stated: file.semantics.is_some(),
         other_semantics: other.name(),
         violating_under_other: violating(&audit(other)),
+        never_said: Word::all(listed)
+            .filter(|word| !said.contains(word))
+            .map(|word| log.vocabulary.name(word))
+            .collect(),
         violations: found
             .violations
             .iter()
@@ -85,6 +89,8 @@ struct Report<'a> {
     semantics_stated: bool,
     other_semantics: &'static str,
     violating_under_other: usize,
+    /// Words of the specification that the log lacks, which may be misspelt.
+    never_said: Vec<&'a str>,
     violations: Vec<Violated<'a>>,
 }
 
@@ -159,6 +165,14 @@ impl fmt::Display for Report<'_> {
             self.violations.len(),
             self.detached
         )?;
+        if !self.never_said.is_empty() {
+            let words = self.never_said.iter().map(|word| excerpt(word));
+            writeln!(
+                f,
+                "In the specification, but never said: {}.",
+                words.format(", ")
+            )?;
+        }
         if self.violating_under_other != self.violating {
             let source = if self.semantics_stated {
                 "as the specification says"

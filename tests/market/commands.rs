@@ -165,6 +165,7 @@ shop,Ann,Bob,Item
         "created_line": 2, "detached_line": 5,
     });
     assert_eq!(checked["violations"], json!([violation]));
+    assert_eq!(checked["never_said"], json!(["Withdraw"]));
     assert!(
         folder
             .text("check log.csv --spec spec.csv", 1)
@@ -206,6 +207,7 @@ fn bad_input_is_refused_with_its_place_and_remedy() {
         ("long.csv", &(head.to_owned() + &"1,b,a,Pay\n".repeat(200))),
         ("columns.csv", "interaction,sender,word\n1,a,Offer\n"),
         ("log.jsonl", "{\"interaction\": 1, \"sender\": \"a\"}\n"),
+        ("array.json", "\n[\n  {\"interaction\": 1}\n]\n"),
         ("twice.csv", &format!("{SALE}Offer,none,,\n")),
         (
             "other.csv",
@@ -218,6 +220,7 @@ fn bad_input_is_refused_with_its_place_and_remedy() {
     ]);
     for (words, message) in [
         ("infer missing.csv", "missing.csv: cannot be read"),
+        ("infer array.json", "write one object a line"),
         ("infer columns.csv", "there is no `receiver` column"),
         ("infer log.jsonl", "line 1: this message has no `receiver`"),
         (

@@ -62,6 +62,12 @@ fn a_log_reads_the_same_however_it_was_saved() {
     let forms: [Vec<u8>; _] = [
         LOG_BY_MESSAGE.into(),
         LOG_BY_INTERACTION.into(),
+        format!("\n\n\n\n{LOG_BY_MESSAGE}")
+            .replace('é', "e\u{301}")
+            .into(),
+        LOG.replace("2,Bob", "2,Ｂｏｂ")
+            .replace("1,Bob", "1,Bob.")
+            .into(),
         LOG_BY_MESSAGE.replace('\n', "\r\n\r\n").into(),
         LOG.replace(',', ";").replace('\n', "\r\n").into(),
         format!("\u{feff}Market talk,,,,\n\n{LOG},,,,\n").into(),

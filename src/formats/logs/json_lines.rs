@@ -5,6 +5,7 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use serde_json::{Map, Value};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::log::parse_punished;
 use crate::commitments::Row;
@@ -87,7 +88,11 @@ fn field<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
 fn scalar<'a>(object: &'a Object, key: &str) -> Result<Option<Cow<'a, str>>, String> {
     match field(object, key) {
         None | Some(Value::Null) => Ok(None),
-        Some(Value::String(text)) => Ok(Some(text.trim().into())),
+        Some(Value::String(text)) => Ok(Some(match text.trim() {
+            // Accents are composed, as in tables.
+            text if is_nfc(text) => text.into(),
+            text => text.nfc().collect(),
+        })),
         Some(Value::Array(_) | Value::Object(_)) => {
             Err(format!("`{key}` must be one text or number"))
         }

@@ -1,6 +1,7 @@
 //! Interaction logs.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::ffi::OsStr;
+use std::io::{self, BufReader, Cursor, Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -30,25 +31,26 @@ pub struct LogOptions {
     pub known: Vocabulary,
 }
 
-/// Reads a log, as JSON Lines if it starts with `{` and otherwise as a table.
+/// Reads a log, as JSON Lines if it starts with `{` or is so named, and otherwise as a table.
 pub fn read_log(path: &Path, options: &LogOptions) -> Result<Log, Error> {
-    let mut text = BufReader::new(
-        DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .build(open(path)?),
-    );
-    let start = text
-        .fill_buf()
-        .map_err(|error| Error::in_file(path, error))?
-        .trim_ascii_start();
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let mut text = decoder.strip_bom(true).build(open(path)?);
+    let mut head = Vec::new();
+    let read = text.by_ref().take(4096).read_to_end(&mut head);
+    read.map_err(|error| Error::in_file(path, error))?;
+    let start = head.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let start: Vec<u8> = start.take(2).copied().collect();
+    let text = BufReader::new(Cursor::new(head).chain(text));
+
+    let is_json = |extension: &OsStr| extension == "jsonl" || extension == "ndjson";
     let mut reader = Reader::new(path, options);
-    match start {
-        [b'{', ..] => json_lines::read(path, text, |row| reader.push(row))?,
-        [b'[', rest @ ..] if rest.trim_ascii_start().starts_with(b"{") => {
-            let remedy = "this is one JSON array; write one object a line, as `jq -c '.[]'` does";
-            return Err(Error::in_file(path, remedy));
-        }
-        _ => read_table(Table::from_reader(path, text, &COLUMNS)?, &mut reader)?,
+    if start == b"[{" {
+        let remedy = "this is one JSON array; write one object a line, as `jq -c '.[]'` does";
+        return Err(Error::in_file(path, remedy));
+    } else if start.starts_with(b"{") || path.extension().is_some_and(is_json) {
+        json_lines::read(path, text, |row| reader.push(row))?;
+    } else {
+        read_table(Table::from_reader(path, text, &COLUMNS)?, &mut reader)?;
     }
     let log = reader.builder.finish();
     if log.interactions.is_empty() {
@@ -195,7 +197,7 @@ impl<'a> Reader<'a> {
             (Some(known), ..) => Ok(known),
             (None, Some(Case::Ignore), _) => Ok(self.words.spellings.find(word).unwrap_or(word)),
             (None, None, Some(twin)) => Err(format!(
-                "`{}` and `{}` differ only in letter case; pass `--case ignore` if they are one word, or `--case keep` if two",
+                "`{}` and `{}` may be one word, spelled two ways; pass `--case ignore` if so, or `--case keep` if not",
                 excerpt(twin),
                 excerpt(word)
             )),

@@ -1,6 +1,7 @@
 //! When two spellings are the same word.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::commitments::{Vocabulary, Word};
 
@@ -17,7 +18,7 @@ crate::choice! {
 /// Finds a name that is known in some letter case.
 #[derive(Debug, Default)]
 pub(super) struct Spellings {
-    /// Each name in lower case, with its spelling unless it has several.
+    /// Each name spelled [`loosely`], with its spelling unless it has several.
     known: FxHashMap<String, Option<String>>,
 }
 
@@ -33,14 +34,14 @@ impl Spellings {
     pub fn add(&mut self, name: &str) {
         let spelling = self
             .known
-            .entry(name.to_lowercase())
+            .entry(loosely(name))
             .or_insert_with(|| Some(name.to_owned()));
         spelling.take_if(|spelling| spelling != name);
     }
 
     /// The one known spelling of `name`.
     pub fn find(&self, name: &str) -> Option<&str> {
-        self.known.get(&name.to_lowercase())?.as_deref()
+        self.known.get(&loosely(name))?.as_deref()
     }
 
     /// The word of `vocabulary` that `name` spells, exactly or else in another case. It is added
@@ -50,6 +51,12 @@ impl Spellings {
             .get(name)
             .unwrap_or_else(|| vocabulary.intern(self.find(name).unwrap_or(name)))
     }
+}
+
+/// What stays of a name whatever its letter case, character width or final full stop.
+fn loosely(name: &str) -> String {
+    let name: String = name.nfkc().collect();
+    name.strip_suffix('.').unwrap_or(&name).to_lowercase()
 }
 
 /// Single letters are labels, among which `a` and `A` are commonly different.
