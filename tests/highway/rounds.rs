@@ -49,6 +49,21 @@ fn steer_finds_a_limit_below_every_speed_that_it_has_seen() {
 }
 
 #[test]
+fn steer_does_not_meet_the_objective_by_keeping_vehicles_off_the_road() {
+    let run = |settings: &[&str]| {
+        let mut simulation = start(&[&["objective=type = car"], settings].concat());
+        simulation.run();
+        (
+            shares(&simulation)[1],
+            simulation.report().fields["kept_out"].as_u64().unwrap(),
+        )
+    };
+    let (share, kept_out) = run(&["reviser=none", "norms=(type=truck, dist<=100, km>=2)"]);
+    assert!(share > 0.65 && kept_out > 100, "{share} {kept_out}");
+    assert_eq!(run(&[]).1, 0);
+}
+
+#[test]
 fn steer_follows_each_change_of_objective_and_lifts_a_norm_that_only_harms() {
     let mut simulation = Catalog::built_in()
         .scene("highway-goals")

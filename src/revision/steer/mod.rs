@@ -23,8 +23,6 @@ const REFINEMENTS: usize = 5;
 /// Positive shares this close are equal.
 const TOLERANCE: f64 = 0.004;
 
-/// A norm repeats another that prohibits this share of the states that it does.
-const REPEAT: f64 = 0.8;
 /// From this positive share on, only norms near those in force are tried.
 const NEAR_PERFECT: f64 = 0.99;
 
@@ -102,15 +100,7 @@ impl Steer {
         }
         field.extend(proposer.neighbours(in_force, &[]));
         // The best of each sort of norm may help the winner where it is weak.
-        let sort = |norm: &Norm| {
-            (
-                norm.condition.to_string(),
-                norm.prohibition
-                    .atoms()
-                    .map(|it| it.variable.clone())
-                    .join(" "),
-            )
-        };
+        let sort = |norm: &Norm| (norm.condition.to_string(), limited(norm));
         let ranked = race.run(field)?.into_iter().flat_map(|entry| entry.norms);
         let extras = ranked.unique_by(sort).take(10).collect_vec();
         for _ in 0..REFINEMENTS {
@@ -167,7 +157,7 @@ impl<W: Rehearse> Race<'_, W> {
                 continue;
             }
             let states = violating_states(self.free, &norms)?;
-            if is_given || !has_repeat(&states) {
+            if is_given || !has_repeat(&norms, &states) {
                 self.entered.push(norms.clone());
                 let violations: usize = states.iter().map(|own| own.count_ones(..)).sum();
                 entries.push(Entry {
@@ -267,12 +257,19 @@ fn violating_states(free: &Traces, norms: &[Norm]) -> Result<Vec<FixedBitSet>, E
     norms.iter().map(of).collect()
 }
 
-/// Whether one norm says little that another does not. Where agents decide on each norm apart, saying the same thing
+/// Whether two norms limit the same variable in the same state. Where agents decide on each norm apart, saying a thing
 /// twice raises obedience in rehearsal, but that is no way to write norms.
-fn has_repeat(states: &[FixedBitSet]) -> bool {
-    states.iter().permutations(2).any(|pair| {
-        (pair[0].intersection_count(pair[1]) as f64) > REPEAT * pair[0].count_ones(..) as f64
-    })
+fn has_repeat(norms: &[Norm], states: &[FixedBitSet]) -> bool {
+    let mut pairs = norms.iter().zip(states).array_combinations();
+    pairs.any(|[(a, in_a), (b, in_b)]| limited(a) == limited(b) && !in_a.is_disjoint(in_b))
+}
+
+/// The variables of a norm's prohibition.
+fn limited(norm: &Norm) -> String {
+    norm.prohibition
+        .atoms()
+        .map(|atom| &atom.variable)
+        .join(" ")
 }
 
 fn mean(values: &[f64]) -> f64 {

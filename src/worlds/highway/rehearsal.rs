@@ -7,7 +7,8 @@ use bevy_ecs::prelude::*;
 use itertools::Itertools;
 
 use super::trips::to_traces;
-use super::{Highway, Rounds};
+use super::vehicles::Arrivals;
+use super::{Highway, Round, Rounds};
 use crate::param::{SettingError, Settings};
 use crate::revision::{Norm, Rehearse, Traces};
 use crate::sim::{Activity, Seed, Simulation, StateHasher};
@@ -30,11 +31,8 @@ pub fn simulate(
     count: usize,
 ) -> Result<Traces, SettingError> {
     let simulation = run_round(settings, norms, seed, count)?;
-    let world = simulation.world();
-    Ok(to_traces(
-        &world.resource::<Rounds>().finished()[0].trips,
-        world.resource(),
-    ))
+    let fleet = simulation.world().resource();
+    Ok(to_traces(&first_round(&simulation).trips, fleet))
 }
 
 /// The share of positive traces that [`simulate`] would give.
@@ -44,12 +42,12 @@ pub fn positive_share(
     seed: Seed,
     count: usize,
 ) -> Result<f64, SettingError> {
-    Ok(run_round(settings, norms, seed, count)?
-        .world()
-        .resource::<Rounds>()
-        .finished()[0]
-        .confusion
-        .positive_share())
+    let simulation = run_round(settings, norms, seed, count)?;
+    Ok(first_round(&simulation).confusion.positive_share())
+}
+
+fn first_round(simulation: &Simulation) -> &Round {
+    &simulation.world().resource::<Rounds>().finished()[0]
 }
 
 fn run_round(
@@ -113,10 +111,14 @@ impl Rehearse for Stage<'_> {
             return 0.0;
         }
         self.held += 1;
-        let run = || positive_share(&self.rehearsal.settings, norms, self.seed(trial), count);
-        self.activity
+        let run = || run_round(&self.rehearsal.settings, norms, self.seed(trial), count);
+        let simulation = self
+            .activity
             .during(format!("Trying norms in rehearsal {}", self.held), run)
-            .expect("proposals are made from the road's traces")
+            .expect("proposals are made from the road's traces");
+        // Turning a vehicle away does not make its journey good, so it counts against the norms.
+        let kept_out = simulation.world().resource::<Arrivals>().kept_out as usize;
+        first_round(&simulation).confusion.positive() as f64 / (count + kept_out) as f64
     }
 
     fn unregulated(&mut self, trial: u64, count: usize) -> Traces {

@@ -112,6 +112,7 @@ pub fn report(world: &World) -> Report {
         "violating_share": confusion.violating() as f64 / confusion.total() as f64,
         "norms": norms,
         "traces": confusion.total(),
+        "kept_out": world.resource::<Arrivals>().kept_out,
         "vehicle_steps": rounds.vehicle_steps,
         "by_round": each.collect_vec(),
     });
@@ -130,6 +131,11 @@ pub fn report(world: &World) -> Report {
     }
     for norm in norms {
         summary += &format!("{}.\n", super::sentence(norm));
+    }
+    if let kept_out @ 1.. = world.resource::<Arrivals>().kept_out {
+        summary += &format!(
+            "Norms on gaps kept {kept_out} vehicles off the road; the shares leave them out.\n"
+        );
     }
     match reviser {
         Reviser::Steer => {

@@ -58,6 +58,8 @@ pub struct Arrivals {
     waiting: Vec<(usize, Driver)>,
     /// How many have entered.
     pub entered: u64,
+    /// How many gave up only because a norm asked for more room than there was.
+    pub kept_out: u64,
     /// After this many, the entry closes.
     most: u64,
 }
@@ -69,6 +71,7 @@ impl Arrivals {
             fraction: 0.0,
             waiting: Vec::new(),
             entered: 0,
+            kept_out: 0,
             most,
         }
     }
@@ -156,7 +159,8 @@ pub fn admit_vehicles(
         );
         let mut occupant = Occupant::new(Entity::PLACEHOLDER, &vehicle, &motion, &fleet);
         let outlook = Outlook::behind(&occupant, lane.occupants.last());
-        if outlook.gap >= conduct.least_gap && outlook.safe_speed >= speed {
+        let is_safe = outlook.gap >= 0.0 && outlook.safe_speed >= speed;
+        if is_safe && outlook.gap >= conduct.least_gap {
             arrivals.entered += 1;
             let logbook = Logbook::new(rounds.enrol());
             occupant.entity = commands
@@ -165,6 +169,8 @@ pub fn admit_vehicles(
             lane.occupants.push(occupant);
         } else if attempt >= retrying {
             arrivals.waiting.push((kind, driver));
+        } else {
+            arrivals.kept_out += u64::from(is_safe);
         }
     }
 }
