@@ -39,9 +39,22 @@ crate::parameters! {
         /// Norms are audited once they have been quiet for this long.
         audit_after: u64 = 200, Param::whole(1, 1_000_000).unit("ticks").live().advanced();
         /// No norm may cover a context that has arisen this often with no conflict from acting in it.
-        doubt: u32 = 1, Param::whole(1, 1_000_000).unit("times").live().advanced();
+        /// 0 chooses by the number of possible contexts: once at the paper's junction, up to 200 times.
+        doubt: u32 = 0, Param::whole(0, 1_000_000).unit("times").live().advanced();
         /// The search for the fewest predicates settles for the best so far after this many steps.
         search_steps: u64 = 2_000, Param::whole(100, 1_000_000).live().advanced();
+    }
+}
+
+impl Options {
+    /// Among many contexts, rare ones arise a few times before their first conflict. Taking them
+    /// for harmless would break general norms into fragments.
+    fn doubt_among(&self, contexts: usize) -> u32 {
+        match (self.doubt, contexts) {
+            (0, ..=32) => 1,
+            (0, _) => contexts.min(200) as u32,
+            (given, _) => given,
+        }
     }
 }
 
@@ -68,7 +81,6 @@ struct Cover {
 impl Strategy for Cover {
     fn configure(&mut self, settings: &Settings) {
         self.options = Options::read(settings);
-        self.evidence.doubt = self.options.doubt;
         // Norms may have been pinned or switched off, and the model may have changed.
         self.evidence.is_new = true;
         (self.is_audited, self.last_audit) = (false, None);
@@ -112,6 +124,9 @@ impl Cover {
             let unheld = step.network.in_force().filter(|node| node.hold.is_none());
             self.given = unheld.map(|node| node.id).collect();
         }
+        self.evidence.doubt = self
+            .options
+            .doubt_among(step.network.grammar().contexts().len());
         for act in &step.domain.observe().acts {
             self.evidence.meet(act.context);
         }
