@@ -102,6 +102,16 @@ fn norms_come_to_speak_of_emergency_vehicles_as_a_class() {
 }
 
 #[test]
+fn kinds_that_drive_alike_need_no_more_norms_than_one_kind() {
+    let fleet = r#"vehicles=[(name: "car"), (name: "bus", share: 0.1)]"#;
+    let result = result(&run("junction", 1, &[fleet]));
+    assert!(
+        result["verdict"] == "tested" && result["predicates"] == 6,
+        "{result}"
+    );
+}
+
+#[test]
 fn collisions_of_vehicles_that_never_stop_are_counted_apart_and_teach_nothing() {
     let fleet = r#"vehicles=[(name: "police", stops: false)]"#;
     let simulation = run_for(500, "emergency", 1, &[fleet]);
@@ -160,6 +170,10 @@ fn faulty_roads_are_refused_with_place_and_remedy() {
         (
             &format!("map={}", ">".repeat(2_001)),
             "at most 2000 on a side",
+        ),
+        (
+            &format!("map=>{}>", "+".repeat(17)),
+            "over 16 crossings adjoin",
         ),
         ("entry_shares=[1, 2]", "one for each of the 4 entries"),
         ("entry_shares=[0, 0, 0, 0]", "not all 0"),

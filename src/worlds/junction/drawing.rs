@@ -5,6 +5,9 @@ use super::geometry::{Heading, Point};
 /// The most cells that a map may have on a side.
 const MAX_SIDE: usize = 2000;
 
+/// The most lanes that one lane may cross at once.
+const MAX_LANES: i32 = 16;
+
 /// The cells between a map and its twin.
 const TWIN_GAP: i32 = 2;
 
@@ -139,6 +142,19 @@ impl Drawing {
             let mut line = (0..).map(|distance| self.tile(point + heading.step() * distance));
             line.find(|tile| *tile != Some(Tile::Crossing)) == Some(Some(Tile::Lane(heading)))
         })
+    }
+
+    /// Refuses a run of crossings so long that following it from each of them would take ages.
+    pub(super) fn check_width_of_crossing(&self, point: Point) -> Result<(), MapError> {
+        let goes_on = |heading: Heading| {
+            let mut line = (0..=MAX_LANES).map(|distance| point + heading.step() * distance);
+            line.all(|point| self.tile(point) == Some(Tile::Crossing))
+        };
+        if goes_on(Heading::North) || goes_on(Heading::East) {
+            let problem = format!("over {MAX_LANES} crossings adjoin: put lanes between them");
+            return Err(self.error_at(point, &problem));
+        }
+        Ok(())
     }
 
     /// An error about the cell at `point`, counted as in the text.

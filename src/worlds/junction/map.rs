@@ -83,6 +83,7 @@ impl Map {
             self.cells.iter().copied().zip((1..).map(Cell)).collect();
         let mut index = Index::default();
         for &point in &self.cells {
+            self.drawing.check_width_of_crossing(point)?;
             let first = self.stretches.len();
             for heading in self.drawing.ways_out(point) {
                 let front = point + heading.step();
