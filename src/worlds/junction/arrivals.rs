@@ -10,7 +10,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use super::cars::{Authority, Car, Driver, Lanes, Position, Route};
 use super::fleet::{Fleet, Kind, weights};
 use super::map::Map;
-use super::road::{Occupancy, Occupant, Road};
+use super::road::{Occupancy, Road};
 use super::script::ScriptedCar;
 use super::tally::Tallies;
 use super::{Layout, Traffic, read_list};
@@ -141,7 +141,7 @@ impl Gates<'_, '_> {
             let entries = after.iter().chain(before).take(tries);
             let Some((&lane, signpost)) = entries
                 .map(|&entry| self.lanes.get(entry).expect("entries are lanes"))
-                .find(|(lane, _)| self.occupancy.at(lane.cell) == Occupant::Nobody)
+                .find(|(lane, _)| self.occupancy.at(lane.cell).is_nobody())
             else {
                 continue;
             };

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::fleet::Kind;
 use super::geometry::Heading;
 use super::map::Cell;
-use super::road::{Lane, Occupancy, Occupant, Signpost, Turning};
+use super::road::{Lane, Occupancy, Signpost, Turning};
 use super::vocabulary::Vocabulary;
 use super::{Regulator, Traffic};
 use crate::sim::Stream;
@@ -163,7 +163,7 @@ impl Route {
     }
 }
 
-/// Each driver looks at the row ahead. Wrecks read as empty.
+/// Each driver looks at the row ahead.
 pub(super) fn perceive(
     mut cars: Query<(&Position, &mut Driver)>,
     occupancy: Res<Occupancy>,
@@ -175,11 +175,8 @@ pub(super) fn perceive(
             true => (0, driver.context),
             false => (driver.waited.saturating_add(1), driver.last_move),
         };
-        driver.context =
-            vocabulary.context_among(lane.ahead.map(|cell| match occupancy.at(cell) {
-                Occupant::Car(heading, kind) => Some((heading.seen_from(lane.heading), kind)),
-                Occupant::Nobody | Occupant::Wreck => None,
-            }));
+        let row = lane.ahead.iter().map(|&cell| occupancy.at(cell));
+        driver.context = vocabulary.context_for(lane.heading, row);
     }
 }
 

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::cars::{Authority, Car, Driver, Position};
 use super::fleet::Kind;
-use super::road::{Occupancy, Occupant};
+use super::road::Occupancy;
 use super::tally::Tallies;
 use crate::synthesis::{Conduct, Context};
 
@@ -52,7 +52,7 @@ pub(super) fn clear_away_cars(
         if position.has_left() {
             tallies.on(&position.lane).cars_out += 1;
             commands.entity(entity).despawn();
-        } else if occupancy.at(position.lane.cell) == Occupant::Wreck {
+        } else if occupancy.at(position.lane.cell).is_wreck() {
             wrecks.0.push(Wreck {
                 car,
                 position,

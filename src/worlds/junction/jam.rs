@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::cars::{Driver, Position};
 use super::map::Cell;
-use super::road::{Occupancy, Occupant};
+use super::road::Occupancy;
 use super::{Regulator, Tally};
 use crate::sim::{Clock, EventKind, Events};
 use crate::synthesis::{Conduct, Context, Standstill};
@@ -62,7 +62,7 @@ impl Knot {
         let mut sees: Links = vec![SmallVec::new(); held.len()];
         let (mut seen_by, mut hopeful) = (sees.clone(), Vec::new());
         for (car, (position, _)) in held.iter().enumerate() {
-            let is_taken = |cell: &&Cell| matches!(occupancy.at(**cell), Occupant::Car(..));
+            let is_taken = |cell: &&Cell| occupancy.at(**cell).is_car();
             for cell in position.lane.ahead.iter().filter(is_taken) {
                 match held.binary_search_by_key(cell, |(position, _)| position.lane.cell) {
                     Ok(other) => {
@@ -85,7 +85,7 @@ impl Knot {
 
         let knot = knot.into_iter().sorted().map(|car| held[car]).collect_vec();
         let queues_out = knot.iter().filter(|(Position { lane, .. }, _)| {
-            lane.is_exit && occupancy.at(lane.ahead[1]) != Occupant::Nobody
+            lane.is_exit && !occupancy.at(lane.ahead[1]).is_nobody()
         });
         let latest = knot
             .iter()
@@ -129,7 +129,7 @@ pub(super) fn watch_for_jams(
 ) {
     let has_broken_up = || {
         let mut cells = jam.knot.iter().flat_map(|knot| &knot.cells);
-        cells.any(|&cell| !matches!(occupancy.at(cell), Occupant::Car(..)))
+        cells.any(|&cell| !occupancy.at(cell).is_car())
     };
     if !clock.tick.is_multiple_of(PATIENCE.into()) && !has_broken_up() {
         return;

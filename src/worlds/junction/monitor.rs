@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use super::cars::{Authority, Driver, Position};
 use super::collisions::{Wreck, Wrecks};
 use super::jam::Knot;
-use super::road::{Occupancy, Occupant};
+use super::road::Occupancy;
 use super::tally::Tallies;
 use super::verdict::{Auditor, Examiner};
 use super::vocabulary::Vocabulary;
@@ -29,7 +29,7 @@ pub(super) fn monitor_norms(
         let tally = &mut *tallies[usize::from(lane.has_lights)];
         tally.car_ticks += 1;
         tally.ticks_waited += u64::from(!driver.conduct.acted());
-        if driver.heeds_norms() && occupancy.at(lane.cell) != Occupant::Wreck {
+        if driver.heeds_norms() && !occupancy.at(lane.cell).is_wreck() {
             transition.acts.push(Act {
                 context: driver.context,
                 conduct: driver.conduct,

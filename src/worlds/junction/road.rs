@@ -80,7 +80,7 @@ pub(super) fn lay_road(map: Map, world: &mut World) {
             lane.insert(Signpost(ways.collect()));
         }
     }
-    world.insert_resource(Occupancy(vec![Occupant::Nobody; map.cells.len() + 1]));
+    world.insert_resource(Occupancy(vec![Occupant::NOBODY; map.cells.len() + 1]));
     let in_twin = |&id: &StretchId| map.drawing.in_twin(map.stretches[id].point);
     let halves = map.entries.chunk_by(|a, b| in_twin(a) == in_twin(b));
     let entries = halves
@@ -92,12 +92,41 @@ pub(super) fn lay_road(map: Map, world: &mut World) {
     });
 }
 
-/// What a cell holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Occupant {
-    Nobody,
-    Car(Heading, Kind),
-    Wreck,
+/// What a cell holds. It is no enum, so that looking ahead takes no branch to mispredict.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Occupant {
+    cars: u8,
+    /// Of the last car to enter.
+    pub heading: Heading,
+    pub kind: Kind,
+}
+
+impl Occupant {
+    pub const NOBODY: Self = Self {
+        cars: 0,
+        heading: Heading::North,
+        kind: Kind(0),
+    };
+
+    pub fn car(heading: Heading, kind: Kind) -> Self {
+        Self {
+            cars: 1,
+            heading,
+            kind,
+        }
+    }
+
+    pub fn is_nobody(self) -> bool {
+        self.cars == 0
+    }
+
+    pub fn is_car(self) -> bool {
+        self.cars == 1
+    }
+
+    pub fn is_wreck(self) -> bool {
+        self.cars > 1
+    }
 }
 
 /// The occupant of each cell. Built afresh in every tick, so no checkpoint needs it.
@@ -106,7 +135,7 @@ pub(super) struct Occupancy(Vec<Occupant>);
 
 impl Occupancy {
     pub fn clear(&mut self) {
-        self.0.fill(Occupant::Nobody);
+        self.0.fill(Occupant::NOBODY);
     }
 
     pub fn at(&self, cell: Cell) -> Occupant {
@@ -116,10 +145,9 @@ impl Occupancy {
     /// A car enters or stays in the cell of `lane`. Two in one cell make a wreck.
     pub fn occupy(&mut self, lane: &Lane, kind: Kind) {
         let occupant = &mut self.0[lane.cell.0 as usize];
-        *occupant = if *occupant == Occupant::Nobody {
-            Occupant::Car(lane.heading, kind)
-        } else {
-            Occupant::Wreck
+        *occupant = Occupant {
+            cars: occupant.cars + 1,
+            ..Occupant::car(lane.heading, kind)
         };
     }
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::fleet::{Fleet, Kind};
 use super::geometry::Heading;
 use super::map::Map;
+use super::road::Occupant;
 use crate::synthesis::{Context, Grammar, Norm, Taxonomy, Term};
 use crate::worlds::regulation::Wording;
 
@@ -58,9 +59,9 @@ impl Vocabulary {
                 let headings = headings_in[cell.0 as usize].iter();
                 let seen = headings.map(|other| other.seen_from(observer.heading));
                 iproduct!(seen, fleet.iter())
-                    .map(|(heading, (kind, _))| Some((heading, kind)))
-                    .chain([None])
-                    .map(|sight| leaves[digit(sight)])
+                    .map(|(heading, (kind, _))| digit(heading, kind))
+                    .chain([0])
+                    .map(|digit| leaves[digit])
                     .collect_vec()
             })
         });
@@ -88,14 +89,23 @@ impl Vocabulary {
 
     /// The context of a car that sees `row` (left, front, right), all of the first kind.
     pub fn context(&self, row: [Sight; 3]) -> Context {
-        self.context_among(row.map(|sight| Some((sight?, Kind::default()))))
+        let car = |heading| Occupant::car(heading, Kind::default());
+        self.context_for(
+            Heading::North,
+            row.map(|sight| sight.map_or(Occupant::NOBODY, car)),
+        )
     }
 
-    /// The context of a car that sees `row`.
-    pub fn context_among(&self, row: [Option<(Heading, Kind)>; 3]) -> Context {
-        let index = row
+    /// The context of a car with the heading `observer` that has `row` ahead. Wrecks read as empty.
+    pub(super) fn context_for(
+        &self,
+        observer: Heading,
+        row: impl IntoIterator<Item = Occupant>,
+    ) -> Context {
+        let digits = row
             .into_iter()
-            .fold(0, |index, sight| index * self.base + digit(sight));
+            .map(|it| usize::from(it.is_car()) * digit(it.heading.seen_from(observer), it.kind));
+        let index = digits.fold(0, |index, digit| index * self.base + digit);
         self.contexts[index].expect("the possible contexts were derived from this map")
     }
 
@@ -196,10 +206,9 @@ fn terms(fleet: &Fleet) -> (Taxonomy, Vec<Term>, FxHashMap<Term, Meaning>) {
     (taxonomy, leaves, meanings)
 }
 
-fn digit(sight: Option<(Heading, Kind)>) -> usize {
-    sight.map_or(0, |(heading, kind)| {
-        1 + usize::from(kind.0) * Heading::ALL.len() + heading as usize
-    })
+/// A number for each thing that a cell can hold, of which 0 is nothing.
+fn digit(heading: Heading, kind: Kind) -> usize {
+    1 + usize::from(kind.0) * Heading::ALL.len() + heading as usize
 }
 
 fn list(items: &[String]) -> String {
