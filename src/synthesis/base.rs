@@ -1,7 +1,7 @@
 //! BASE (Algorithm 1), the strategy that IRON improves on.
 //!
 //! The paper gives its outline but not its constants. Those here are ours: of the thresholds
-//! 0.01 to 0.4 and windows 50 to 1,000 that were tried, the pair with which it converges most often.
+//! 0.01 to 0.4 and windows 50 to 1,000 that were tried, no pair makes it converge more often.
 
 use std::collections::VecDeque;
 

@@ -29,10 +29,11 @@ fn drawn(side: usize, lanes: &[(Index, usize)], slips: &[(Index, Index, char)]) 
     let mut cells = vec![vec!['.'; side]; side];
     for &(line, direction) in lanes {
         for along in 0..side {
-            let cell = match direction % 2 {
-                0 => &mut cells[along][line.index(side)],
-                _ => &mut cells[line.index(side)][along],
+            let (row, column) = match direction % 2 {
+                0 => (along, line.index(side)),
+                _ => (line.index(side), along),
             };
+            let cell = &mut cells[row][column];
             *cell = if *cell == '.' {
                 ['^', '>', 'v', '<'][direction]
             } else {

@@ -6,6 +6,7 @@
 mod results;
 mod society;
 
+use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub use results::{NormResult, SystemResult};
 pub use society::{Regulated, Society, Systems};
 
 use crate::param::{SettingError, Settings};
-use crate::sim::{Builder, EventKind, Events, StateHasher};
+use crate::sim::{Builder, EventKind, Events};
 use crate::synthesis::{Change, Grammar, Norm, StrategyKind, Synthesiser, Transition};
 
 /// How a world speaks of its norms.
@@ -87,10 +88,11 @@ impl Regulator {
             false => "Not converged in the time allowed",
         }
     }
+}
 
-    /// Feeds the network to a state hash.
-    pub fn hash(&self, hasher: &mut StateHasher) {
-        use std::hash::Hash;
+/// The network, as a state hash takes it.
+impl Hash for Regulator {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
         for node in self.network().nodes() {
             node.norm.terms().iter().for_each(|term| term.hash(hasher));
             let scores = (node.effectiveness.value(), node.necessity.value());
