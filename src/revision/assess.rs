@@ -87,6 +87,9 @@ impl Request {
         let sample = Sample::new(&index, self.metric);
         let revision = self.search(&sample, &tasks)?;
         let revised = traces.score(&revision.norms)?;
+        // Its remembered masks would otherwise stay beside those of the next.
+        drop(sample);
+        drop(index);
 
         let chosen = rand::seq::index::sample(
             &mut self.random(),

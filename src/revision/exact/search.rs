@@ -16,6 +16,8 @@ use crate::revision::score::Tally;
 
 /// Up to this many axes, bounding is quick without a good norm to start from.
 const FEW_AXES: usize = 6;
+/// A search is cut short once its boxes hold this many levels in each corner (128 MB), as they can with many variables.
+const MAX_LEVELS: usize = 1 << 24;
 
 #[derive(Clone)]
 struct Corner {
@@ -112,7 +114,7 @@ impl<'a> Search<'a> {
             if promise <= self.best.0 {
                 break;
             }
-            if self.scored >= budget {
+            if self.scored >= budget || boxes.len() * self.space.axes.len() > MAX_LEVELS {
                 return false;
             }
             for half in self.split(boxes[place].clone(), &free) {
