@@ -280,13 +280,14 @@ impl Table {
                 "this row has control characters (NUL or colour codes); save the file as plain CSV";
             return Err(Error::at_line(&self.path, self.line(), remedy));
         }
-        // An accent is one character or two, depending on the system that it was typed on.
-        if !is_nfc(text) {
-            self.record = self
-                .record
-                .iter()
-                .map(|cell| cell.nfc().collect::<String>())
-                .collect();
+        // An accent is one character or two, and a digit wide or narrow, depending on the keyboard.
+        let is_wide_digit = |letter| matches!(letter, '０'..='９' | '．' | '－');
+        if !is_nfc(text) || text.contains(is_wide_digit) {
+            let usual = |cell: &str| match cell.chars().all(is_wide_digit) {
+                true => cell.nfkc().collect::<String>(),
+                false => cell.nfc().collect(),
+            };
+            self.record = self.record.iter().map(usual).collect();
         }
         Ok(())
     }

@@ -50,7 +50,14 @@ impl Reader {
 /// Runs a command on `input` with 500 MB of data and 10 s of processor time. Passing either ends it by a signal.
 fn capped(command: &str, input: &[u8]) -> (i32, String) {
     let folder = Folder::new();
-    folder.add("input", input);
+    folder.add(
+        if command.ends_with(".ron") {
+            "input.ron"
+        } else {
+            "input"
+        },
+        input,
+    );
     folder.add("log.csv", LOG);
     let script = format!("ulimit -d 500000 && ulimit -t 10 && exec \"$0\" {command}");
     outcome(
@@ -212,6 +219,44 @@ fn a_small_file_cannot_ask_for_a_huge_table() {
         names(5000, " a#=\"1\"")
     );
     assert_refused(TRACES, fcd.as_bytes(), &["different attributes"]);
+}
+
+#[test]
+fn a_search_over_thousands_of_variables_must_be_told_which_to_use() {
+    let row = |trace: usize| (0..3000).map(|column| (trace * 7 + column) % 11).join(",");
+    let rows =
+        (0..40).map(|trace| format!("{trace},{},{}\n", u8::from(trace * 7 % 11 < 6), row(trace)));
+    let table = format!(
+        "trace,label,{}\n{}",
+        (0..3000).map(|at| format!("c{at}")).join(","),
+        rows.format("")
+    );
+    let (status, text) = capped("revise input", table.as_bytes());
+    assert!(status == 2 && text.contains("at most 300"), "{text}");
+    for choice in ["--prohibit c0", "--norm '(always, c0>=2, never)'"] {
+        let (status, text) = capped(&format!("revise input {choice}"), table.as_bytes());
+        assert!(
+            status == 0 && text.contains("(always, c0>=6, never)"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_scene_that_is_empty_cut_short_nested_or_a_bomb_is_refused() {
+    let good = include_bytes!("../../scenes/t-junction.ron");
+    let nested = format!(
+        "(version: 1, world: junction, settings: (demand: {}",
+        "[".repeat(300_000)
+    );
+    for input in [
+        &[],
+        &good[..good.len() / 2],
+        nested.as_bytes(),
+        &bomb(b"(", " "),
+    ] {
+        assert_refused("run input.ron", input, &[]);
+    }
 }
 
 #[test]

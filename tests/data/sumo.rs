@@ -139,6 +139,18 @@ fn xml_and_csv_however_they_are_saved_give_the_same_traces() {
 }
 
 #[test]
+fn naming_the_id_column_does_not_turn_sentinels_into_gaps() {
+    let layout = Layout {
+        id: Some("vehicle_id".into()),
+        ..Layout::default()
+    };
+    assert_eq!(
+        values(&read_all(&[FCD_CSV], &layout).unwrap(), "gap"),
+        "? 30 8.25 | ? ? | ?"
+    );
+}
+
+#[test]
 fn an_objective_is_over_time_steps_and_not_over_sections() {
     let files = [fcd(), emission(), TRIPINFO.into()];
     let labels = |objective| {

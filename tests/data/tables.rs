@@ -7,11 +7,12 @@ use crate::{Folder, as_csv, assert_says, labelled_by, read, read_all, values};
 pub const TABLE: &str = "trace,t,speed [km/h],type,label\na,1,50.5,vélo,1\na,2,70,vélo,1\nb,1,90,truck,0\nb,2,60,truck,0\n";
 
 #[test]
-fn a_code_fence_and_the_spelling_of_accents_change_nothing() {
+fn a_code_fence_and_the_spelling_of_accents_and_digits_change_nothing() {
     let expected = as_csv(&read(TABLE).unwrap());
     for text in [
         format!("```csv\n{TABLE}```\n"),
         TABLE.replacen('é', "e\u{301}", 1),
+        TABLE.replace("50.5", "５０．５"),
         TABLE.replace("trace", "Trajectory ID"),
     ] {
         assert_eq!(as_csv(&read(text).unwrap()), expected);

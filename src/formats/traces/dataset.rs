@@ -12,6 +12,9 @@ use super::{Census, Format, Layout, units};
 use crate::formats::{Error, Watcher};
 use crate::revision::{Atom, Criterion, Literal, Norm, Objective, Request, Traces};
 
+/// The most variables that a search is offered by default. Its time grows with their square.
+const MAX_OFFERED: usize = 300;
+
 /// Which value stands for several time steps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -175,6 +178,19 @@ impl Dataset {
         let barred = barred
             .filter_map(|name| self.column_name(name))
             .collect_vec();
+        let names = self.traces.columns().iter().map(|column| column.name());
+        let offered = names.filter(|name| !barred.contains(name)).collect_vec();
+        if offered.len() > MAX_OFFERED {
+            anyhow::ensure!(
+                !request.norms.is_empty() || variables.prohibit.is_some(),
+                "there are {} variables, and a search takes at most {MAX_OFFERED}; give a starting norm, or name those to \
+                 use with --when, --prohibit and --until",
+                offered.len()
+            );
+            variables
+                .label_inputs
+                .extend(offered.into_iter().map(str::to_owned));
+        }
         let is_usable = |term: &&&str| {
             self.column_name(term.trim_end_matches(['<', '>', '=']))
                 .is_some_and(|name| !barred.contains(&name))

@@ -78,7 +78,8 @@ impl Source {
             None => [&columns::ID_COLUMNS[..], &sumo::HEADER_WORDS].concat(),
         };
         let table = Table::from_sampled(path, file, &expected)?;
-        let is_own = layout.id.is_some() || columns::default_id(&table).is_some();
+        let is_own = layout.id.as_deref().is_some_and(|id| !sumo::is_id(id))
+            || columns::default_id(&table).is_some();
         Ok(match sumo::Kind::of_table(&table).filter(|_| !is_own) {
             Some(kind) => Self::Sumo(sumo::Output::from_table(table, kind).into()),
             None => Self::Table(table),
@@ -167,7 +168,10 @@ fn needless_flag(layout: &Layout, format: Format) -> Option<&'static str> {
             "--keep-partial",
             layout.keep_partial && format != Format::Sumo,
         ),
-        ("--id-column", layout.id.is_some() && !has_free_columns),
+        (
+            "--id-column",
+            layout.id.as_deref().is_some_and(|id| !sumo::is_id(id)) && !has_free_columns,
+        ),
         (
             "--text-columns",
             !layout.text.is_empty() && !has_free_columns,

@@ -1,7 +1,7 @@
 //! The panels for users' files, driven through their widgets, which are found by their labels.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use egui_kittest::Harness;
@@ -15,13 +15,25 @@ use crate::view::egui::{self, Key, Modifiers, Theme};
 use crate::view::{Screen, Views, install_theme};
 use crate::window::Lab;
 
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("files are streamed, never taken whole".into())
+    }
+}
+
 struct Window(Harness<'static, Lab>);
 
 impl Window {
-    fn opening(paths: &[PathBuf]) -> Self {
+    fn dropping(paths: &[PathBuf]) -> Self {
         let scene = Catalog::built_in().scene("market").unwrap();
-        let mut lab = Lab::new(Catalog::built_in(), Views::built_in(), scene, Theme::Dark).unwrap();
-        lab.open_files(paths).unwrap();
+        let lab = Lab::new(Catalog::built_in(), Views::built_in(), scene, Theme::Dark).unwrap();
         let mut has_fonts = false;
         let show =
             move |ui: &mut egui::Ui, lab: &mut Lab| match std::mem::replace(&mut has_fonts, true) {
@@ -33,6 +45,11 @@ impl Window {
                 .with_size([1280.0, 900.0])
                 .build_ui_state(show, lab),
         );
+        window.settle();
+        let dropped = paths
+            .iter()
+            .map(|path| Arc::new(Dropped(path.clone())) as _);
+        window.0.input_mut().dropped_files.extend(dropped);
         window.settle();
         window
     }
@@ -88,7 +105,7 @@ fn file(text: &str) -> tempfile::NamedTempFile {
 
 #[test]
 fn a_sumo_run_goes_from_its_variables_to_the_norm_that_the_library_finds() {
-    let mut window = Window::opening(&sumo_run());
+    let mut window = Window::dropping(&sumo_run());
     window.assert_shows("traces, without labels");
     window.assert_shows("mg/s");
     window.click("Try the objective max(CO2)<=");
@@ -126,7 +143,7 @@ fn a_sumo_run_goes_from_its_variables_to_the_norm_that_the_library_finds() {
 #[test]
 fn a_table_that_cannot_be_read_says_why_and_the_form_mends_it() {
     let table = file("car,speed\na,50\na,70\nb,60\nb,95\n");
-    let mut window = Window::opening(&[table.path().into()]);
+    let mut window = Window::dropping(&[table.path().into()]);
     window.assert_shows("--id-column");
     window.click("Columns");
     window.enter(Role::TextInput, "Id column", "car");
@@ -149,7 +166,7 @@ fn a_table_that_cannot_be_read_says_why_and_the_form_mends_it() {
 #[test]
 fn a_log_shows_what_its_words_mean() {
     let mut window =
-        Window::opening(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/log.csv.gz")]);
+        Window::dropping(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/log.csv.gz")]);
     window.assert_shows("300 interactions among 2 agents");
     window.0.get_by_role_and_label(Role::Button, "t").click();
     window.settle();
@@ -160,7 +177,7 @@ fn a_log_shows_what_its_words_mean() {
 #[test]
 fn a_log_whose_words_differ_only_in_case_asks_whether_they_are_one() {
     let log = file("interaction,sender,receiver,word\n1,ann,bob,Pay\n1,bob,ann,pay\n");
-    let mut window = Window::opening(&[log.path().into()]);
+    let mut window = Window::dropping(&[log.path().into()]);
     window.click("They are one word");
     window.assert_shows("Times said: 2.");
 }

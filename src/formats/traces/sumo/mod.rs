@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 pub use self::join::Census;
 use self::join::Runs;
-pub(super) use self::output::{HEADER_WORDS, Kind, Output};
+pub(super) use self::output::{HEADER_WORDS, Kind, Output, is_id};
 use super::collector::Collector;
 use super::units;
 use crate::formats::Error;

@@ -56,6 +56,13 @@ impl Kind {
     }
 }
 
+/// Whether a column is the vehicle's id, as SUMO names it. Naming that does not make its output a plain table.
+pub fn is_id(column: &str) -> bool {
+    ["vehicle_id", "tripinfo_id"]
+        .iter()
+        .any(|name| same_name(name, column))
+}
+
 /// The attribute in a column such as `vehicle_speed`; none if it is not about vehicles.
 fn attribute(column: &str) -> &str {
     let among =
