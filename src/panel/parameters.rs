@@ -125,7 +125,7 @@ impl Parameters {
         let field = DragValue::new(value)
             .range(min..=max)
             .suffix(suffix)
-            .max_decimals(3)
+            .custom_formatter(|value, _| ((value * 1e3).round() / 1e3).to_string())
             .update_while_editing(false);
         let field = field.speed(if span > 1000.0 { 10.0 } else { span / 300.0 });
         let (field, label) = row(ui, param, |ui| ui.add(field));

@@ -58,7 +58,7 @@ impl Lab {
             .frame(frame)
             .show(context, |ui| {
                 let is_wide = matches!(dialog, Dialog::Gallery(_) | Dialog::Help);
-                ui.set_width((screen.x - 60.0).min(if is_wide { 720.0 } else { 440.0 }));
+                ui.set_width((screen.x - 60.0).min(if is_wide { 860.0 } else { 440.0 }));
                 ui.set_max_height(screen.y - 60.0);
                 let contents = ScrollArea::vertical()
                     .max_height(screen.y - 60.0)

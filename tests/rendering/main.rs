@@ -68,7 +68,7 @@ fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
             return found;
         }
         assert!(
-            start.elapsed() < Duration::from_secs(180),
+            start.elapsed() < Duration::from_secs(120),
             "gave up waiting for {what}"
         );
         std::thread::sleep(Duration::from_millis(100));

@@ -53,10 +53,10 @@ impl Desktop {
         }
     }
 
-    fn xdotool(&self, args: &[&str]) -> String {
+    fn xdotool(&self, script: &str) -> String {
         String::from_utf8(output(
             Command::new("xdotool")
-                .args(args)
+                .args(script.split(' '))
                 .env("DISPLAY", &self.display),
         ))
         .unwrap()
@@ -98,27 +98,21 @@ impl Desktop {
         })
     }
 
+    /// The button is held for a moment, as a finger would. Then the pointer gets out of the way, so
+    /// that no tooltip comes up.
     fn click(&self, (x, y): (u32, u32)) {
-        self.xdotool(&[
-            "mousemove",
-            &x.to_string(),
-            &y.to_string(),
-            "sleep",
-            "0.3",
-            "click",
-            "1",
-            "sleep",
-            "0.3",
-        ]);
-        // Out of the way, so that no tooltip comes up.
-        self.xdotool(&["mousemove", "2", "718"]);
+        self.xdotool(&format!(
+            "mousemove {x} {y} sleep 0.5 mousedown 1 sleep 0.4 mouseup 1 sleep 0.5 mousemove 2 718"
+        ));
     }
 
     /// Opens a file dialog by its key, and replaces the path in it.
     fn choose_file(&self, key: &str, path: &Path) {
-        self.changing(STAGE, "the dialog", || _ = self.xdotool(&["key", key]));
-        self.xdotool(&["type", path.to_str().unwrap()]);
-        self.xdotool(&["sleep", "0.5", "key", "Return"]);
+        self.changing(STAGE, "the dialog", || {
+            _ = self.xdotool(&format!("key {key}"))
+        });
+        self.xdotool(&format!("type {}", path.display()));
+        self.xdotool("sleep 0.5 key Return");
     }
 
     fn save(&self, path: &Path) -> Scene {
@@ -136,7 +130,15 @@ fn a_user_rewinds_moves_a_slider_inspects_saves_reopens_and_records() {
     let file = |name: &str| folder.path().join(name);
     let mut app = None;
     desktop.changing(STAGE, "the window", || {
-        let args = ["junction", "--set", "strategy=iron", "--at", "300"];
+        let args = [
+            "junction",
+            "--set",
+            "strategy=iron",
+            "--set",
+            "verdict=false",
+            "--at",
+            "300",
+        ];
         app = Some(Running(
             giveway()
                 .args(args)
@@ -145,29 +147,24 @@ fn a_user_rewinds_moves_a_slider_inspects_saves_reopens_and_records() {
                 .unwrap(),
         ));
     });
-    let window = desktop.xdotool(&["search", "--name", "Giveway"]);
-    desktop.xdotool(&[
-        "windowmove",
-        window.trim(),
-        "0",
-        "0",
-        "windowfocus",
-        "--sync",
-        window.trim(),
-    ]);
+    let window = desktop.xdotool("search --name Giveway");
+    desktop.xdotool(&format!(
+        "windowmove {0} 0 0 windowfocus --sync {0}",
+        window.trim()
+    ));
 
     desktop.changing(STAGE, "the rewind", || desktop.click(TIMELINE));
     desktop.changing("220:40:0:66", "the slider", || {
         desktop.click(INFRINGEMENT_SLIDER)
     });
     desktop.changing(STAGE, "the steps", || {
-        _ = desktop.xdotool(&["key", "Right", "Right", "Right"])
+        _ = desktop.xdotool("key Right Right Right")
     });
     let cards = desktop.pixels(SIDE_PANEL);
     desktop.changing(SIDE_PANEL, "the inspector", || desktop.click(FIRST_NORM));
     assert!(
         desktop.changing(SIDE_PANEL, "the cards", || _ =
-            desktop.xdotool(&["key", "Escape"]))
+            desktop.xdotool("key Escape"))
             == cards
     );
 
@@ -186,9 +183,7 @@ fn a_user_rewinds_moves_a_slider_inspects_saves_reopens_and_records() {
     ]));
     assert_eq!(headless["state_hash"].as_str(), saved.state_hash.as_deref());
 
-    desktop.changing(SIDE_PANEL, "another seed", || {
-        _ = desktop.xdotool(&["key", "n"])
-    });
+    desktop.changing(SIDE_PANEL, "another seed", || _ = desktop.xdotool("key n"));
     desktop.choose_file("o", &file("first.ron"));
     eventually("the reopened run", || {
         (desktop.pixels(SIDE_PANEL) == cards).then_some(())
