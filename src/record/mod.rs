@@ -294,16 +294,17 @@ impl Director<'_> {
         let snapshots = self.runs.snapshots();
         let caption = |snapshot: &Snapshot| match (encore, &shot.moment) {
             _ if self.film.pace == Pace::Constant => None,
-            (Some(encore), _) => Some(Caption {
+            (Some(encore), None) => Some(Caption {
                 kind: EventKind::Milestone,
                 text: encore.caption.to_owned(),
             }),
             // Side by side, each run tells of its own events, and of its own conclusion at the end.
-            (None, Some(moment)) => {
-                let mut own = snapshot.history.marks().iter().rev();
+            (_, Some(moment)) => {
+                let marks = snapshot.history.marks().iter().rev();
+                let mut own = marks.skip_while(|mark| mark.tick > self.last);
                 let mark = match moment.kind {
                     EventKind::Edit => Some(moment),
-                    EventKind::Milestone if tick == self.last => {
+                    EventKind::Milestone if tick >= self.last => {
                         own.find(|mark| mark.kind == moment.kind)
                     }
                     _ => own.find(|mark| *mark == moment),

@@ -8,9 +8,10 @@ use itertools::Itertools;
 
 use crate::sim::{EventKind, Mark};
 
-/// Seconds at natural pace before a moment, and after it while its caption is read.
+/// Seconds at natural pace before a moment, and at least after it while its caption is read.
 const LEAD_IN: f64 = 0.6;
 const LINGER: f64 = 1.8;
+const SECONDS_A_WORD: f64 = 0.2;
 /// The share of the natural pace at which the first conflict is shown.
 const SLOW_MOTION: f64 = 0.5;
 /// The most of a film's body that may go to its moments.
@@ -73,9 +74,9 @@ impl Brief<'_> {
     pub fn story(&self) -> Vec<Shot> {
         let (first, last) = (*self.ticks.start() as f64, *self.ticks.end() as f64);
         let title = self.frames((self.seconds * 0.09).min(3.0));
-        let hold = self.frames((self.seconds * 0.07).min(2.5)).max(1);
+        let hold = self.frames((self.seconds * 0.09).min(3.0)).max(1);
         let encore = if self.has_encore {
-            self.frames((self.seconds * 0.16).min(6.0))
+            self.frames((self.seconds * 0.13).min(6.0))
         } else {
             hold
         };
@@ -116,14 +117,19 @@ impl Brief<'_> {
             .marks_in_range()
             .filter(|mark| mark.kind == EventKind::Milestone)
             .last();
-        shots.extend((0..hold).map(|_| still(last, conclusion)));
-        shots.extend((1..=encore).map(|frame| match self.has_encore {
-            true => Shot {
-                is_encore: true,
-                ..still(last + seconds(frame) * self.natural_pace * 1.5, None)
-            },
-            false => still(last, conclusion),
-        }));
+        // The conclusion comes last, over obedient traffic, lest it stand over an infringer's crash.
+        shots.extend(
+            (0..encore + hold).map(|frame| match self.has_encore && frame > 0 {
+                true => Shot {
+                    is_encore: true,
+                    ..still(
+                        last + seconds(frame) * self.natural_pace * 1.5,
+                        conclusion.filter(|_| frame >= encore),
+                    )
+                },
+                false => still(last, conclusion.filter(|_| !self.has_encore)),
+            }),
+        );
         shots
     }
 
@@ -135,7 +141,7 @@ impl Brief<'_> {
 
     /// The first conflict, then as many events as there is time for: the weightier kinds first,
     /// and of each kind the first, the last and an even spread between.
-    fn moments(&self, most: usize) -> Vec<&Mark> {
+    fn moments(&self, mut seconds: f64) -> Vec<&Mark> {
         let apart = (LEAD_IN + LINGER) * self.natural_pace * 0.75;
         let of_kind = |kind| {
             self.marks_in_range()
@@ -144,17 +150,21 @@ impl Brief<'_> {
         };
         let (conflicts, changes) = (of_kind(EventKind::Conflict), of_kind(EventKind::Change));
         let mut chosen: Vec<&Mark> = Vec::new();
-        let mut consider = |mark, most| {
+        let mut consider = |mark| {
             let mark: &Mark = mark;
             let is_apart = chosen
                 .iter()
                 .all(|other| other.tick.abs_diff(mark.tick) as f64 >= apart);
-            let is_chosen = chosen.len() < most && is_apart;
-            chosen.extend(is_chosen.then_some(mark));
+            let cost = LEAD_IN + reading_time(mark);
+            let is_chosen = cost <= seconds && is_apart;
+            if is_chosen {
+                chosen.push(mark);
+                seconds -= cost;
+            }
             is_chosen
         };
-        conflicts.first().map(|first| consider(first, most));
-        changes.iter().any(|change| consider(change, most));
+        conflicts.first().copied().map(&mut consider);
+        changes.iter().copied().any(&mut consider);
         for kind in [
             EventKind::Edit,
             EventKind::Insight,
@@ -163,7 +173,7 @@ impl Brief<'_> {
         ] {
             let marks = of_kind(kind);
             for index in bisecting(marks.len()) {
-                consider(marks[index], most);
+                consider(marks[index]);
             }
         }
         chosen.sort_by_key(|mark| mark.tick);
@@ -176,7 +186,7 @@ impl Brief<'_> {
             *self.ticks.end() as f64,
             self.natural_pace,
         );
-        let moments = self.moments((seconds * MOMENTS_SHARE / (LEAD_IN + LINGER)) as usize);
+        let moments = self.moments(seconds * MOMENTS_SHARE);
         let mut stretches = Vec::new();
         let mut at = first;
         let mut go_to = |tick: f64, slow_pace: Option<f64>, moment: Option<&Mark>| {
@@ -207,7 +217,13 @@ impl Brief<'_> {
             };
             go_to(tick - LEAD_IN * slow, None, None);
             go_to(tick - 0.5, Some(slow), None);
-            go_to((tick + LINGER * slow).min(next), Some(slow), Some(mark));
+            // With the next moment near, time slows further rather than the caption being cut short.
+            let span = (reading_time(mark) * slow).min(next - tick + 0.5).max(1e-6);
+            go_to(
+                tick - 0.5 + span,
+                Some(span / reading_time(mark)),
+                Some(mark),
+            );
         }
         go_to(last, None, None);
 
@@ -245,6 +261,10 @@ impl Stretch {
         let eased = share.powi(3) * (share * (6.0 * share - 15.0) + 10.0);
         self.from + steady * share + (length - steady) * eased
     }
+}
+
+fn reading_time(mark: &Mark) -> f64 {
+    (mark.text.split_whitespace().count() as f64 * SECONDS_A_WORD).clamp(LINGER, 5.0)
 }
 
 /// The indices below `count`: the last, the first, then ever finer midpoints.
@@ -302,7 +322,7 @@ mod tests {
                 .filter(|shot| (from..to).contains(&shot.position))
                 .count()
         };
-        assert!(frames_within(8.0, 14.0) >= 59 && frames_within(899.0, 905.0) >= 59);
+        assert!(frames_within(8.0, 14.0) >= 59 && frames_within(899.0, 905.0) >= 54);
         assert!(frames_within(5_000.0, 6_000.0) < 30);
         assert_eq!(
             shots
