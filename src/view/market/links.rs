@@ -1,6 +1,6 @@
 //! Each commitment is an arrow from its debtor to its creditor, labelled with where it stands.
 
-use super::plate::{Plate, faded};
+use super::plate::Plate;
 use super::square::{Square, facing};
 use super::{Market, select};
 use crate::commitments::Vocabulary;
@@ -142,10 +142,8 @@ fn draw_arrow(canvas: &Canvas, link: &Link, (pitch, height): (Pos2, f32), age: f
     let point = |step| curve.sample(reach * step as f32 / STEPS as f32);
     let path: Vec<Pos2> = (0..=STEPS).map(point).collect();
 
-    let (painter, colour) = (
-        faded(canvas, opacity),
-        Look::of(link.state, canvas.palette).colour,
-    );
+    let (painter, look) = (canvas.painter, Look::of(link.state, canvas.palette));
+    let colour = canvas.ground.lerp_to_gamma(look.colour, opacity.min(1.0));
     let (tip, shaft) = (path[STEPS], &path[..STEPS - 1]);
     match link.state {
         LinkState::Detached | LinkState::Discharged | LinkState::Violated => {

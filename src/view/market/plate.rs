@@ -2,8 +2,7 @@
 
 use crate::view::egui::text::LayoutJob;
 use crate::view::egui::{
-    Align, Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2,
-    vec2,
+    Align, Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2,
 };
 use crate::view::widgets::bold;
 use crate::view::{Art, Canvas};
@@ -13,13 +12,6 @@ pub fn font(canvas: &Canvas, height: f32) -> Option<FontId> {
     // Few sizes, and none huge, keep the glyph atlas small while the user zooms.
     let points = (height * canvas.projection.scale).round().min(96.0);
     (points >= 6.0).then(|| bold(points))
-}
-
-/// A painter for the stage whose every stroke has this opacity.
-pub fn faded(canvas: &Canvas, opacity: f32) -> Painter {
-    let mut painter = canvas.painter.clone();
-    painter.multiply_opacity(opacity.clamp(0.0, 1.0));
-    painter
 }
 
 /// Text on a rounded plate. Lengths are in the world's units.
@@ -32,6 +24,7 @@ pub struct Plate<'a> {
     pub border: Color32,
     /// For a speech bubble, the place below it that it points to.
     pub tail: Option<Pos2>,
+    /// Below 1, its ink fades. The plate stays opaque, so that nothing shows through the text.
     pub opacity: f32,
 }
 
@@ -42,9 +35,14 @@ impl Plate<'_> {
             return;
         };
         let (palette, projection) = (canvas.palette, canvas.projection);
-        let (painter, em) = (faded(canvas, self.opacity), font.size);
+        let (painter, em) = (canvas.painter, font.size);
+        let ink = |colour| {
+            palette
+                .card
+                .lerp_to_gamma(colour, self.opacity.clamp(0.0, 1.0))
+        };
         let widest = self.widest / self.letter_height * em;
-        let mut job = LayoutJob::simple(self.text.to_owned(), font, palette.text, widest);
+        let mut job = LayoutJob::simple(self.text.to_owned(), font, ink(palette.text), widest);
         job.halign = Align::Center;
         let galley = painter.layout_job(job);
         let margin = vec2(0.5, 0.24) * em;
@@ -52,11 +50,11 @@ impl Plate<'_> {
         let size = galley.size() + indent + 2.0 * margin;
         let rect = anchor.anchor_size(projection.to_screen(at), size);
 
-        let border = Stroke::new((0.11 * em).max(1.0), self.border);
+        let border = Stroke::new((0.11 * em).max(1.0), ink(self.border));
         if let Some(tip) = self.tail.map(|tip| projection.to_screen(tip)) {
             let base = |offset: f32| pos2(tip.x + offset * em, rect.bottom());
             let corners = vec![base(-0.4), base(0.4), tip];
-            painter.add(Shape::convex_polygon(corners, self.border, Stroke::NONE));
+            painter.add(Shape::convex_polygon(corners, border.color, Stroke::NONE));
         }
         painter.rect(rect, 0.7 * em, palette.card, border, StrokeKind::Middle);
         if let Some((art, tint)) = self.icon {
@@ -66,7 +64,7 @@ impl Plate<'_> {
             let texture = image.load_for_size(painter.ctx(), square.size()).ok();
             if let Some(texture) = texture.and_then(|texture| texture.texture_id()) {
                 let whole = Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0));
-                painter.image(texture, square, whole, tint);
+                painter.image(texture, square, whole, ink(tint));
             }
         }
         let corner = rect.min + margin + indent - galley.rect.min.to_vec2();
