@@ -173,7 +173,6 @@ impl Chart {
         }))
         .show(ui, |plot| {
             for ((name, lines), (colour, style, _)) in self.classes.iter().zip(looks) {
-                let colour = colour.gamma_multiply(0.7);
                 for points in lines {
                     match points.len() {
                         1 => plot
@@ -182,7 +181,7 @@ impl Chart {
                             Line::new(*name, points.clone())
                                 .color(colour)
                                 .style(style)
-                                .width(1.0),
+                                .width(1.3),
                         ),
                     }
                 }
