@@ -96,8 +96,7 @@ impl Parameters {
                 egui::ScrollArea::vertical()
                     .max_height(320.0)
                     .show(ui, |ui| ui.add(field).labelled_by(label.id));
-                let is_applied = before != *current && ui.button("Apply").clicked();
-                is_applied
+                before != *current && ui.button("Apply").clicked()
             }
             _ => unreachable!("a setting has the kind it was declared with"),
         };

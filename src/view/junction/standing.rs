@@ -105,7 +105,8 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
 /// Under norms, and beside that under lights if there are any.
 pub fn totals(junction: &Junction, ui: &mut Ui, in_full: bool) {
     let ticks = junction.tick.max(1) as f64;
-    let rows: [(&str, &dyn Fn(&Tally) -> String); 8] = [
+    type Reading<'a> = &'a dyn Fn(&Tally) -> String;
+    let rows: [(&str, Reading); 8] = [
         ("Cars out a tick", &|it| {
             format!("{:.2}", it.cars_out as f64 / ticks)
         }),
