@@ -168,7 +168,7 @@ proptest! {
 
     #[test]
     fn ddnr_selects_the_best_of_all_combinations(traces in traces(3..20), metric in prop::sample::select(Metric::ALL)) {
-        let norms = vec![norm("(always, x>=2, never)"), norm("(x>=2, y>=2, never)")];
+        let norms = [norm("(always, x>=2, never)"), norm("(x>=2, y>=2, never)")];
         for count in 1..=2 {
             let variables = Variables { prohibit: (count == 2).then(|| vec!["y>=".into()]), ..Default::default() };
             let request = Request { norms: norms[2 - count..].to_vec(), method: Method::Ddnr, metric, variables, ..Default::default() };

@@ -83,6 +83,25 @@ fn steer_follows_each_change_of_objective_and_lifts_a_norm_that_only_harms() {
 }
 
 #[test]
+fn ddnr_gains_accuracy_with_norms_that_say_each_thing_once() {
+    let mut simulation = Catalog::built_in()
+        .scene("highway-revisers")
+        .unwrap()
+        .start()
+        .unwrap();
+    simulation.run();
+    for round in simulation.world().resource::<Rounds>().finished() {
+        assert_eq!(
+            round.norms[0].prohibition.atoms().count(),
+            1,
+            "{}",
+            round.norms[0]
+        );
+        assert!(round.revision.iter().all(|it| it.scores[1] > it.scores[0]));
+    }
+}
+
+#[test]
 fn no_reviser_touches_a_pinned_norm_until_it_is_released() {
     for reviser in ["reviser=steer", "reviser=ddnr", "reviser=exact"] {
         let mut simulation = start(&[

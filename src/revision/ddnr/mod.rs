@@ -12,7 +12,7 @@ pub use self::states::StateSets;
 pub use self::synthesis::Candidates;
 use super::index::{Bits, Mask, Merit, Sample, and, count_both};
 use super::score::Tally;
-use super::{Atom, Error, Norm, Random, Revision, Selection, Task, Traces};
+use super::{Atom, Error, Formula, Norm, Random, Revision, Selection, Task, Traces};
 
 /// One candidate for each part of a norm.
 type Choice = [usize; 3];
@@ -69,8 +69,12 @@ fn without_repeats(mut norm: Norm, traces: &Traces) -> Norm {
             && !conditions.is_empty()
             && conditions.iter().all(|atoms| atoms.contains(atom))
     };
-    for atoms in &mut norm.prohibition.disjuncts {
-        atoms.retain(|atom| !is_settled(atom));
+    if norm.prohibition.atoms().any(is_settled) {
+        for atoms in &mut norm.prohibition.disjuncts {
+            atoms.retain(|atom| !is_settled(atom));
+        }
+        // One disjunct may now imply another.
+        norm.prohibition = norm.prohibition.or(&Formula::never());
     }
     norm
 }

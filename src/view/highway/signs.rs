@@ -64,15 +64,16 @@ impl Zone {
                 names => Some(names.join(", ")),
             }
         };
-        let threshold = |variable: Variable, op: Op| {
-            let mut atoms = norm.prohibition.atoms();
+        let thresholds = |variable: Variable, op: Op| {
+            let atoms = norm.prohibition.atoms();
             atoms
-                .find(|it| it.variable.parse() == Ok(variable) && it.op.direction() == op)?
-                .value
-                .number()
+                .filter(move |it| it.variable.parse() == Ok(variable) && it.op.direction() == op)
+                .filter_map(|it| it.value.number())
         };
-        let speed = threshold(Variable::Speed, Op::AtLeast);
-        let (sign, figure) = match (speed, threshold(Variable::Dist, Op::AtMost)) {
+        // Of several limits, a sign shows the strictest.
+        let speed = thresholds(Variable::Speed, Op::AtLeast).reduce(f64::min);
+        let gap = thresholds(Variable::Dist, Op::AtMost).reduce(f64::max);
+        let (sign, figure) = match (speed, gap) {
             (Some(speed), _) => (LIMIT, format!("{:.0}", speed.clamp(0.0, 999.0))),
             (None, Some(gap)) => (GAP, format!("{:.0}m", gap.clamp(0.0, 999.0))),
             (None, None) => (LIMIT, "!".into()),
