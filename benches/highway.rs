@@ -1,4 +1,4 @@
-//! The highway's speed and, with `-- steer`, how well `steer` does. Everything runs on one core.
+//! The highway's speed and, with `-- starts` or `-- grid`, how well `steer` does. Everything runs on one core.
 //!
 //! If `sumo` and `netconvert` are on the path, SUMO runs the same road and demand for comparison.
 
@@ -19,9 +19,11 @@ use itertools::{Itertools, iproduct};
 use rand::RngExt;
 
 fn main() -> Result<()> {
-    if std::env::args().any(|argument| argument == "steer") {
-        steer_against_a_grid()?;
+    let is_asked = |word: &str| std::env::args().any(|argument| argument == word);
+    if is_asked("starts") {
         return steer_from_random_norms();
+    } else if is_asked("grid") {
+        return steer_against_a_grid();
     }
     simulation()?;
     searches()?;
@@ -291,20 +293,22 @@ fn steer_against_a_grid() -> Result<()> {
     Ok(())
 }
 
-/// The best of no norm and 1,260 speed limits: all on 500 vehicles, then the best 30 on 6,000.
+/// The best of no norm, 1,260 speed limits and 360 gaps: all on 500 vehicles, then the best 30 on 6,000.
 fn grid_search(settings: &Settings) -> Result<Vec<Norm>> {
     let windows = iproduct!([1, 3, 5, 7, 9], [3, 5, 7, 9, 11])
         .filter(|(from, until)| from < until)
         .collect_vec();
+    let speeds = (60..=168).step_by(4).map(|limit| format!("speed>={limit}"));
+    let gaps = (5..=60).step_by(5).map(|limit| format!("dist<={limit}"));
     let limits = iproduct!(
         ["always", "type=car", "type=truck"],
         windows,
-        (60..=168).step_by(4)
-    );
-    let limits = limits.map(|(who, (from, until), limit)| {
-        Norm::parse_list(&format!(
-            "(km>={from} & {who}, speed>={limit}, km>={until})"
-        ))
+        speeds.chain(gaps)
+    )
+    // A gap at the entry would raise the share by keeping vehicles out.
+    .filter(|(_, (from, _), limit)| *from > 1 || limit.starts_with("speed"))
+    .map(|(who, (from, until), limit)| {
+        Norm::parse_list(&format!("(km>={from} & {who}, {limit}, km>={until})"))
     });
     let mut field: Vec<Vec<Norm>> = limits.try_collect()?;
     for (count, kept) in [(500, 30), (6000, 1)] {
