@@ -77,7 +77,8 @@ fn study(lab: &Lab) -> anyhow::Result<Study> {
          interactions and any policy. Neither sees the true specification or can query the generator.",
     );
     study.page.text(format!(
-        "Each trial draws a new specification of {WORDS} words. As in the authors' code, a cancel or release also ends a \
+        "Each trial draws a new specification of {WORDS} words. The speakers are Giveway's, set to about the statistics of \
+         the authors' logs. As in the authors' code, a cancel or release also ends a \
          commitment that is not yet detached, and whoever says a cancel word is punished. The setting “basic, strict” follows \
          Definition 3.5 instead. The paper gives 50 trials for Table 1, and no number for its figures."
     ));

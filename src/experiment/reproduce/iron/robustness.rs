@@ -8,6 +8,7 @@ use crate::experiment::figure::{Figure, Mark, Point, Series};
 use crate::experiment::report::{NO_VALUE, Style, Table, mean_cell};
 use crate::experiment::reproduce::Study;
 use crate::experiment::reproduce::finding::Claim;
+use crate::experiment::statistics::Moments;
 
 /// The convergence that sections 5.2.2 and 5.2.3 state for each rate, in per cent.
 const STATED: [(&str, [&str; 9]); 2] = [
@@ -29,6 +30,16 @@ fn convergence(rate: f64, batch: &Batch) -> Point {
 
 fn share_converged(_: f64, batch: &Batch) -> f64 {
     batch.convergence().mean()
+}
+
+/// Seed by seed, the share of the rates at which `method` converges, less that of `other`.
+fn stability_lead(method: &Method, other: &Method) -> Moments {
+    let stability = |method: &Method, trial: usize| {
+        method.across(0.0, 1.0, |_, batch| batch.0[trial].converged().into())
+    };
+    (0..method.at(EXAMPLE_RATE).0.len())
+        .map(|trial| stability(method, trial) - stability(other, trial))
+        .collect()
 }
 
 pub fn figure_7(study: &mut Study, [iron, _, cover, _]: &[Method; 4]) {
@@ -169,6 +180,12 @@ pub fn figures_9_and_10(study: &mut Study, methods: &[Method; 4]) {
     });
     let medium = |method: &Method| method.across(0.3, 0.6, |_, batch| predicates(batch));
     study.findings.extend([
+        Claim::new(
+            "Figure 9",
+            "Lead over BASE in convergence, over all rates",
+            2,
+        )
+        .positive([iron, cover].map(|method| stability_lead(method, base))),
         Claim::new("Figure 9", "BASE's convergence at 0.3", 2).about(
             0.72,
             0.1,
