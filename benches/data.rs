@@ -2,6 +2,8 @@
 //!
 //! Beside each is the bare parser underneath, and Python doing no more than parse, where it is installed.
 
+mod common;
+
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Write};
 use std::path::Path;
@@ -13,6 +15,8 @@ use quick_xml::events::Event;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
+use crate::common::peak_kilobytes;
+
 /// Set for a copy of this program that is to be `giveway`, and to say how much memory it took.
 const AS_COMMAND: &str = "GIVEWAY_BENCH_COMMAND";
 
@@ -21,14 +25,9 @@ type Out = BufWriter<File>;
 fn main() -> Result<ExitCode> {
     if std::env::var_os(AS_COMMAND).is_some() {
         let status = giveway::cli::main(giveway::Catalog::built_in());
-        let report = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        eprint!(
-            "{}",
-            report
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:"))
-                .unwrap_or_default()
-        );
+        if let Some(peak) = peak_kilobytes("self") {
+            eprint!("{peak}");
+        }
         return Ok(status);
     }
     println!(

@@ -2,11 +2,13 @@
 //!
 //! If `sumo` and `netconvert` are on the path, SUMO runs the same road and demand for comparison.
 
+mod common;
+
 use std::fmt::Write as _;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use giveway::Catalog;
@@ -17,6 +19,8 @@ use giveway::sim::{Seed, Simulation};
 use giveway::worlds::highway::{self, Law, Rounds, paper_settings, positive_share};
 use itertools::{Itertools, iproduct};
 use rand::RngExt;
+
+use crate::common::{peak_kilobytes, timed};
 
 fn main() -> Result<()> {
     let is_asked = |word: &str| std::env::args().any(|argument| argument == word);
@@ -30,11 +34,6 @@ fn main() -> Result<()> {
     a_million_traces()
 }
 
-fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    (work(), start.elapsed().as_secs_f64())
-}
-
 /// A scene run to its end, and the seconds that took.
 fn run(scene: &str, seed: u64, settings: &[&str]) -> Result<(Simulation, f64)> {
     let mut scene = Catalog::built_in().scene(scene)?;
@@ -43,7 +42,7 @@ fn run(scene: &str, seed: u64, settings: &[&str]) -> Result<(Simulation, f64)> {
         scene.set(setting)?;
     }
     let mut simulation = scene.start()?;
-    let ((), seconds) = timed(|| simulation.run());
+    let (seconds, ()) = timed(|| simulation.run());
     Ok((simulation, seconds))
 }
 
@@ -132,7 +131,7 @@ fn searches() -> Result<()> {
             ][..count]
                 .to_vec();
             let traces = highway::simulate(&paper_settings(), &norms, Seed::new(seed), 1500)?;
-            let (revision, seconds) = timed(|| {
+            let (seconds, revision) = timed(|| {
                 Request {
                     norms,
                     method,
@@ -171,7 +170,7 @@ fn a_million_traces() -> Result<()> {
             .arg(file.path())
             .env("RAYON_NUM_THREADS", "1");
         command.args(["--norm", &norms[0].to_string(), "--method", method]);
-        let (peak, seconds) = timed(|| peak_memory(&mut command));
+        let (seconds, peak) = timed(|| peak_memory(&mut command));
         let memory = peak?.map_or("not measured".into(), |kb| format!("{} MB", kb / 1024));
         let name = format!("revise a million traces from CSV, {method}");
         println!("{name:<40}{seconds:>12.2} s, memory {memory}");
@@ -182,15 +181,12 @@ fn a_million_traces() -> Result<()> {
 /// Runs `command`, and returns the most memory that it held, in kB, where Linux's `/proc` tells.
 fn peak_memory(command: &mut Command) -> Result<Option<u64>> {
     let (mut child, mut peak) = (command.stdout(Stdio::null()).spawn()?, None);
-    let path = format!("/proc/{}/status", child.id());
     loop {
         if let Some(status) = child.try_wait()? {
             ensure!(status.success(), "{command:?} failed");
             return Ok(peak);
         }
-        let status = fs::read_to_string(&path).unwrap_or_default();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        peak = peak.max(line.and_then(|it| it.split_whitespace().next()?.parse().ok()));
+        peak = peak.max(peak_kilobytes(child.id()));
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -1,11 +1,15 @@
 //! Ticks a second, proofs, and the cost of a car as the map grows.
 
+mod common;
+
 use std::process::Command;
 use std::time::Instant;
 
 use giveway::Catalog;
 use giveway::worlds::junction::Tally;
 use itertools::Itertools;
+
+use crate::common::{median, timed};
 
 const FROM_LEFT: &str = "left(car-heading-right)";
 const FROM_RIGHT: &str = "right(car-heading-left)";
@@ -62,21 +66,14 @@ fn norms(preconditions: &[&str]) -> String {
 
 /// Of three runs of the binary.
 fn median_seconds(arguments: &[&str]) -> anyhow::Result<f64> {
-    let mut seconds = [0.0; 3];
-    for seconds in &mut seconds {
-        let start = Instant::now();
-        let output = Command::new(env!("CARGO_BIN_EXE_giveway"))
-            .args(arguments)
-            .output()?;
-        *seconds = start.elapsed().as_secs_f64();
-        anyhow::ensure!(
-            output.stderr.is_empty(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-    }
-    seconds.sort_by(f64::total_cmp);
-    Ok(seconds[1])
+    let run = |_| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_giveway"));
+        let (seconds, output) = timed(|| command.args(arguments).output());
+        let complaint = String::from_utf8(output?.stderr)?;
+        anyhow::ensure!(complaint.is_empty(), "{complaint}");
+        Ok(seconds)
+    };
+    Ok(median((0..3).map(run).try_collect()?))
 }
 
 /// The mean number of cars, and the time for each, once the grid has filled.

@@ -2,17 +2,20 @@
 //!
 //! The window is timed only where there is a display: `xvfb-run -s "-screen 0 1280x720x24"` gives one.
 
+mod common;
+
 use std::process::Command;
-use std::time::Instant;
 
 use giveway::Catalog;
 use giveway::sim::Timeline;
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
+use crate::common::{median, timed};
+
 fn main() -> anyhow::Result<()> {
     let start_up = (0..20).map(|_| {
-        timed(&[
+        giveway(&[
             "run",
             "junction",
             "--ticks",
@@ -38,7 +41,7 @@ fn main() -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
     let video = folder.path().join("film.mp4").display().to_string();
     for scene in Catalog::built_in().names() {
-        let recording = timed(&[
+        let recording = giveway(&[
             "record",
             scene,
             "--seconds",
@@ -67,11 +70,7 @@ fn seeks(ticks: u64) -> anyhow::Result<()> {
     let mut timeline = Timeline::new(Catalog::built_in().scene("junction")?.start()?);
     timeline.seek(ticks);
     let mut random = giveway::sim::Stream::seed_from_u64(ticks);
-    let mut seek = |_| {
-        let start = Instant::now();
-        timeline.seek(random.random_range(0..=ticks));
-        start.elapsed().as_secs_f64() * 1e3
-    };
+    let mut seek = |_| 1e3 * timed(|| timeline.seek(random.random_range(0..=ticks))).0;
     let times: Vec<f64> = (0..500).map(&mut seek).collect();
     let worst = times.iter().copied().fold(0.0, f64::max);
     println!(
@@ -82,27 +81,17 @@ fn seeks(ticks: u64) -> anyhow::Result<()> {
 }
 
 fn window(scene: &str, tick: u64) -> anyhow::Result<f64> {
-    let (_, result) = timed(&[scene, "--at", &tick.to_string(), "--measure-frames", "4"])?;
+    let (_, result) = giveway(&[scene, "--at", &tick.to_string(), "--measure-frames", "4"])?;
     Ok(result["frames_per_second"].as_f64().unwrap_or(0.0))
 }
 
 /// The seconds that a command took, and the JSON it printed.
-fn timed(args: &[&str]) -> anyhow::Result<(f64, Value)> {
-    let start = Instant::now();
-    let output = Command::new(env!("CARGO_BIN_EXE_giveway"))
-        .args(args)
-        .output()?;
-    Ok((
-        start.elapsed().as_secs_f64(),
-        serde_json::from_slice(&output.stdout)?,
-    ))
+fn giveway(args: &[&str]) -> anyhow::Result<(f64, Value)> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_giveway"));
+    let (seconds, output) = timed(|| command.args(args).output());
+    Ok((seconds, serde_json::from_slice(&output?.stdout)?))
 }
 
 fn figure(rate: anyhow::Result<f64>) -> String {
     rate.map_or("not available".to_owned(), |rate| format!("{rate:.0}"))
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }

@@ -3,9 +3,10 @@
 //! `cargo bench --bench market -- speed` runs one half, and `-- precision 40` the other with
 //! 40 specifications to a row.
 
+mod common;
+
 use std::fmt::Write;
 use std::process::Command;
-use std::time::Instant;
 
 use giveway::Catalog;
 use giveway::commitments::{
@@ -13,6 +14,8 @@ use giveway::commitments::{
 };
 use giveway::formats::logs::{LogOptions, read_log};
 use giveway::sim::Seed;
+
+use crate::common::{peak_kilobytes, timed};
 
 fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
@@ -67,12 +70,6 @@ impl Setting {
     }
 }
 
-fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let start = Instant::now();
-    let result = std::hint::black_box(work());
-    (start.elapsed().as_secs_f64(), result)
-}
-
 fn speed() -> anyhow::Result<()> {
     println!(
         "words  interactions     paper  likelihood  (precision)  giveway infer   reading  checking"
@@ -123,9 +120,8 @@ fn speed() -> anyhow::Result<()> {
             1e3 * checking
         );
     }
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-        println!("Peak memory over all of these: {}", peak.trim());
+    if let Some(peak) = peak_kilobytes("self") {
+        println!("Peak memory over all of these: {peak} kB");
     }
 
     for settings in [&[][..], &["words=16", "interactions=1000"]] {

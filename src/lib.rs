@@ -39,6 +39,8 @@ pub mod sim;
 pub mod synthesis;
 pub mod worlds;
 
+mod words;
+
 #[cfg(feature = "gui")]
 mod panel;
 #[cfg(feature = "gui")]

@@ -9,7 +9,7 @@ use anyhow::{Context, bail, ensure};
 
 use self::report::Report;
 use super::Outcome;
-use super::output::{print_result, progress};
+use super::output::{print_result, progress, write_new};
 use crate::commitments::{Inference, Learner, Log, Method, Policy, Variant, paper};
 use crate::formats::logs::{
     Case, LogOptions, read_log, read_policy, read_specification, write_specification,
@@ -141,13 +141,12 @@ fn paper_variant(args: &Args, log: &Log) -> anyhow::Result<Variant> {
 }
 
 fn save(path: &Path, log: &Log, inference: &Inference) -> std::io::Result<()> {
-    let file = std::fs::File::create_new(path)?;
-    let written = write_specification(
-        file,
-        &log.vocabulary,
-        &inference.specification,
-        inference.semantics,
-    );
-    // Half a specification would pass for a whole one.
-    written.inspect_err(|_| _ = std::fs::remove_file(path))
+    write_new(path, |file| {
+        write_specification(
+            file,
+            &log.vocabulary,
+            &inference.specification,
+            inference.semantics,
+        )
+    })
 }

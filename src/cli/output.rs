@@ -1,7 +1,9 @@
 //! Results on standard output; notes and progress on standard error.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -21,16 +23,21 @@ pub fn print_result(
 
 /// Prints text. A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
-    match writeln!(std::io::stdout(), "{}", text.to_string().trim_end()) {
+    match writeln!(io::stdout(), "{}", text.to_string().trim_end()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
 }
 
+/// Writes a file that does not exist yet. If that fails none is left, since half would pass for the whole.
+pub fn write_new(path: &Path, write: impl FnOnce(File) -> io::Result<()>) -> io::Result<()> {
+    write(File::create_new(path)?).inspect_err(|_| _ = fs::remove_file(path))
+}
+
 /// Says something beside the result.
 pub fn note(text: impl Display) {
     // With standard error gone there is nobody left to tell.
-    let _ = writeln!(std::io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
 /// A bar counting `what`, or a spinner if the total is unknown. Drawn on a terminal only, and

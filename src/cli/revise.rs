@@ -10,6 +10,7 @@ use super::check::trace_args::{TraceArgs, parse_norms};
 use super::output::{print_result, progress};
 use crate::formats::traces::{Dataset, Labelling};
 use crate::revision::{Kind, Method, Metric, Request, Selection, Variables};
+use crate::words::shell_line;
 
 /// Traces without labels have this many of their columns listed.
 const LISTED: usize = 60;
@@ -135,7 +136,7 @@ fn how_to_label(data: &Dataset) -> String {
         .take(LISTED)
         .map(|[name, values]| format!("  {name:<24} {values}"));
     let more = (columns.len() > LISTED).then(|| format!("  and {} more", columns.len() - LISTED));
-    let command = data.suggest_labelling().and_then(|labelling| {
+    let command = data.suggest_labelling().map(|labelling| {
         let added = match labelling {
             Labelling::Column(name) => ["--label-column".into(), name],
             Labelling::Objective(text) => ["--objective".into(), text],
@@ -143,9 +144,10 @@ fn how_to_label(data: &Dataset) -> String {
         let given = std::env::args_os()
             .skip(1)
             .map(|word| word.to_string_lossy().into_owned());
-        let words = given.chain(added).collect_vec();
-        let words = shlex::try_join(words.iter().map(String::as_str)).ok()?;
-        Some(format!(" For example:\n  giveway {words}"))
+        format!(
+            " For example:\n  giveway {}",
+            shell_line(given.chain(added))
+        )
     });
     let lines = itertools::chain!(
         data.origin.notes.iter().cloned(),

@@ -12,6 +12,7 @@ use super::scene_args::SceneArgs;
 use crate::Catalog;
 use crate::experiment::Workers;
 use crate::experiment::sweep::{self, Design, Shard, Sweep};
+use crate::words::counted;
 
 /// Run a scene over many settings and seeds, and report means with confidence intervals
 ///
@@ -120,12 +121,12 @@ pub fn print(outcome: &sweep::Outcome, out: &Path, json: bool) -> anyhow::Result
         Some(digest) => format!("\n{}\n\nReport: {}", digest.table, digest.report.display()),
         None => "This is one shard: join them all with `giveway merge`.".to_owned(),
     };
-    let plural = if *runs == 1 { "" } else { "s" };
+    let runs = counted(*runs, "run");
     print_result(
         json,
         outcome,
         format_args!(
-            "{runs} run{plural} in {}{earlier}\n{rest}",
+            "{runs} in {}{earlier}\n{rest}",
             out.join("runs.csv").display()
         ),
     )?;

@@ -9,10 +9,11 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::Outcome;
-use super::output::print_result;
+use super::output::{print_result, write_new};
 use super::scene_args::SceneArgs;
 use crate::Catalog;
-use crate::scene::{Scene, shell_line};
+use crate::scene::Scene;
+use crate::words::shell_line;
 use crate::worlds::junction::{Assessment, Examiner, Regulator, Vocabulary};
 
 /// Prove a junction's norms safe if everyone obeys them, or show why they are not
@@ -116,6 +117,7 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
 /// Never replaces a file, which may be the very scene that was verified.
 fn save(scene: &Scene, path: &Path) -> anyhow::Result<()> {
     anyhow::ensure!(!path.exists(), "it exists already: name a new file");
-    let mut file = std::fs::File::create_new(path)?;
-    Ok(file.write_all(scene.to_ron().as_bytes())?)
+    Ok(write_new(path, |mut file| {
+        file.write_all(scene.to_ron().as_bytes())
+    })?)
 }

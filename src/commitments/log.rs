@@ -45,7 +45,10 @@ impl Log {
     }
 
     /// How many conversations the given interactions belong to.
-    pub fn count_conversations(&self, interactions: impl IntoIterator<Item = usize>) -> usize {
+    pub(crate) fn count_conversations(
+        &self,
+        interactions: impl IntoIterator<Item = usize>,
+    ) -> usize {
         let mut seen = vec![false; self.conversations.len()];
         let is_new =
             |&index: &usize| !std::mem::replace(&mut seen[self.origins[index].conversation], true);
@@ -106,7 +109,7 @@ impl LogBuilder {
     }
 
     /// Whether a conversation is among those kept.
-    pub fn wants(&self, conversation: &str) -> bool {
+    pub(crate) fn wants(&self, conversation: &str) -> bool {
         self.first.is_none_or(|first| {
             self.conversations.len() < first || self.conversations.contains_key(conversation)
         })

@@ -58,7 +58,7 @@ impl Policy {
 
     /// How many of `messages` must pass before `debtor` may cancel a commitment with `terms`,
     /// or `None` if they never allow it.
-    pub fn permitted_from(
+    pub(crate) fn permitted_from(
         &self,
         terms: Terms,
         debtor: Side,

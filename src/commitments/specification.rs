@@ -206,7 +206,7 @@ impl Meaning {
     }
 
     /// The operation as files spell it: `create`, `cancel`, `release` or `none`.
-    pub fn operation_name(self) -> &'static str {
+    pub(crate) fn operation_name(self) -> &'static str {
         match self {
             Self::None => "none",
             Self::Create(_) => "create",

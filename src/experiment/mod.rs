@@ -14,7 +14,8 @@ use anyhow::Context;
 
 pub use workers::Workers;
 
-use crate::scene::{Scene, shell_line};
+use crate::scene::Scene;
+use crate::words::shell_line;
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write to {}", path.display())

@@ -2,7 +2,7 @@
 
 mod input;
 pub mod logs;
-pub mod table;
+pub(crate) mod table;
 mod text;
 pub mod traces;
 mod xml;
@@ -10,7 +10,7 @@ mod xml;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub use input::{Watcher, open, size};
+pub(crate) use input::{Watcher, open, size};
 
 /// What is wrong with a user's file, and where.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +25,7 @@ pub struct Error {
 
 impl Error {
     /// A fault of the whole file.
-    pub fn in_file(path: &Path, message: impl ToString) -> Self {
+    pub(crate) fn in_file(path: &Path, message: impl ToString) -> Self {
         Self {
             path: path.into(),
             line: None,
@@ -34,7 +34,7 @@ impl Error {
     }
 
     /// A fault on one line.
-    pub fn at_line(path: &Path, line: u64, message: impl ToString) -> Self {
+    pub(crate) fn at_line(path: &Path, line: u64, message: impl ToString) -> Self {
         Self {
             line: Some(line),
             ..Self::in_file(path, message)

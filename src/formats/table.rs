@@ -1,14 +1,4 @@
 //! Tables as people save them: any separator, encoding or line end, gzipped or not, under a title or not.
-//!
-//! ```no_run
-//! # use giveway::formats::{Error, table::Table};
-//! let mut table = Table::open("log.csv".as_ref(), &["word"])?;
-//! let word = table.require("word")?;
-//! while let Some(row) = table.next_row()? {
-//!     println!("line {}: {}", row.line(), row.get(word));
-//! }
-//! # Ok::<(), Error>(())
-//! ```
 
 use std::borrow::Cow;
 use std::io::{Cursor, Read};

@@ -9,6 +9,8 @@ mod value;
 pub use settings::{SettingError, Settings};
 pub use value::{Field, Kind, Value};
 
+use crate::words::capitalised;
+
 /// The declaration of one parameter.
 #[derive(Clone, Debug)]
 pub struct Param {
@@ -136,13 +138,7 @@ impl Param {
         let words = self
             .label
             .map_or_else(|| self.key.replace('_', " "), str::to_owned);
-        let mut letters = words.chars();
-        letters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .chain(letters)
-            .collect()
+        capitalised(&words)
     }
 
     /// Reads a value as it is typed after `--set KEY=`.

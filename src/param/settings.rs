@@ -26,7 +26,7 @@ impl SettingError {
     }
 
     /// An error for text that its world cannot parse.
-    pub fn unreadable(key: &str, cause: impl std::fmt::Display) -> Self {
+    pub(crate) fn unreadable(key: &str, cause: impl std::fmt::Display) -> Self {
         Self::new(key, format!("cannot be read: {cause}"))
     }
 }

@@ -152,7 +152,10 @@ impl<A> Formula<A> {
     }
 
     /// The same formula over other atoms, such as ones bound to the columns of a data set.
-    pub fn try_map<B, E>(&self, mut bind: impl FnMut(&A) -> Result<B, E>) -> Result<Formula<B>, E> {
+    pub(crate) fn try_map<B, E>(
+        &self,
+        mut bind: impl FnMut(&A) -> Result<B, E>,
+    ) -> Result<Formula<B>, E> {
         let disjuncts = self
             .disjuncts
             .iter()
@@ -248,7 +251,7 @@ impl<A> Norm<A> {
     }
 
     /// The norm whose parts `formula` gives.
-    pub fn from_parts(formula: impl FnMut(Part) -> Formula<A>) -> Self {
+    pub(crate) fn from_parts(formula: impl FnMut(Part) -> Formula<A>) -> Self {
         let [condition, prohibition, deadline] = Part::ALL.map(formula);
         Self {
             condition,
@@ -263,7 +266,10 @@ impl<A> Norm<A> {
     }
 
     /// The same norm over other atoms.
-    pub fn try_map<B, E>(&self, mut bind: impl FnMut(&A) -> Result<B, E>) -> Result<Norm<B>, E> {
+    pub(crate) fn try_map<B, E>(
+        &self,
+        mut bind: impl FnMut(&A) -> Result<B, E>,
+    ) -> Result<Norm<B>, E> {
         Ok(Norm {
             condition: self.condition.try_map(&mut bind)?,
             prohibition: self.prohibition.try_map(&mut bind)?,

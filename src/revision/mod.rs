@@ -45,9 +45,10 @@ pub use monitor::Monitor;
 pub use objective::{Aggregate, Criterion, Objective, Summary};
 use request::Task;
 pub use request::{Kind, Method, Request, Revision, Selection};
-pub use score::{Confusion, Metric, Score, percent};
+pub use score::{Confusion, Metric, Score};
 pub use steer::{Decision, Rehearse, Steer};
-pub use traces::{Column, Traces, Value, parse_flag};
+pub(crate) use traces::parse_flag;
+pub use traces::{Column, Traces, Value};
 pub use vocabulary::Variables;
 
 /// A generator whose output is the same on every platform.

@@ -73,18 +73,6 @@ impl Confusion {
     }
 }
 
-/// A share as a percentage, with a decimal where it would otherwise round to none or all. NaN is a dash.
-pub fn percent(share: f64) -> String {
-    let value = 100.0 * share;
-    if value.is_nan() {
-        "–".into()
-    } else if value > 0.0 && value < 100.0 && !(1.0..=99.0).contains(&value) {
-        format!("{:.1}%", value.clamp(0.1, 99.9))
-    } else {
-        format!("{value:.0}%")
-    }
-}
-
 /// What the metrics need to know of a set of norms. The first count only ever helps, and the second only harms.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {

@@ -62,11 +62,6 @@ impl Column {
         self.constant
     }
 
-    /// In how many states it is unknown.
-    pub fn unknown_cells(&self) -> usize {
-        self.unknown
-    }
-
     /// The values it takes, as in `0 to 140` or `car, truck`.
     pub fn observed(&self) -> String {
         match (&self.levels, self.len()) {

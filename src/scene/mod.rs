@@ -105,7 +105,7 @@ impl Scene {
     }
 
     /// The arguments that turn the scene `base`, as it is opened by name, into this one.
-    pub fn arguments_from(&self, base: &Scene) -> Vec<String> {
+    pub(crate) fn arguments_from(&self, base: &Scene) -> Vec<String> {
         let mut arguments = vec![
             base.name.clone(),
             "--seed".to_owned(),
@@ -132,16 +132,6 @@ impl Scene {
             None => error.into(),
         }
     }
-}
-
-/// Joins words into a line for a POSIX shell, quoting those that need it.
-pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=.,:/".contains(c);
-    let quoted = words.into_iter().map(|word| match word.as_ref() {
-        word if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
-        word => format!("'{}'", word.replace('\'', r"'\''")),
-    });
-    itertools::join(quoted, " ")
 }
 
 fn split_assignment(assignment: &str) -> anyhow::Result<(&str, &str)> {

@@ -54,7 +54,7 @@ impl CaseBase {
     }
 
     /// Notes a conflict that arose in a model.
-    pub fn retain_rehearsed(&mut self, conflict: &Conflict, tick: u64) {
+    pub(crate) fn retain_rehearsed(&mut self, conflict: &Conflict, tick: u64) {
         self.case(conflict, tick);
     }
 

@@ -3,7 +3,8 @@
 use super::Palette;
 use super::egui::{Align2, FontId, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use super::widgets::{bold, grouped};
-use crate::revision::{Confusion, percent};
+use crate::revision::Confusion;
+use crate::words::percent;
 
 /// The height of a [`confusion_matrix`].
 pub const MATRIX_HEIGHT: f32 = HEADER + 2.0 * CELL_HEIGHT;

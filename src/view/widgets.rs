@@ -1,6 +1,6 @@
 //! Small widgets that all panels share.
 
-use itertools::Itertools;
+use indicatif::HumanCount;
 
 use super::egui::{
     self, Button, Color32, Frame, Response, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo,
@@ -8,6 +8,7 @@ use super::egui::{
 };
 pub use super::theme::bold;
 use super::{Art, Badge, Palette, Tone, icons};
+use crate::words::capitalised;
 
 /// A button that shows an icon. `label` is its tooltip and its name to assistive tools.
 pub fn icon_button(ui: &mut Ui, icon: Art, label: &str, selected: bool) -> Response {
@@ -82,13 +83,7 @@ pub fn paint_art(ui: &Ui, art: Art, square: egui::Rect, tint: Color32, angle: f3
 
 /// A whole number with its thousands set apart, as in 11,375.
 pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    digits
-        .as_bytes()
-        .rchunks(3)
-        .rev()
-        .map(String::from_utf8_lossy)
-        .join(",")
+    HumanCount(number).to_string()
 }
 
 /// A plot that only shows: no axes, grid or background, and no panning or zooming.
@@ -108,7 +103,5 @@ pub fn still_plot(plot: egui_plot::Plot) -> egui_plot::Plot {
 
 /// A clause as a sentence, with a capital and a full stop.
 pub fn sentence(clause: &str) -> String {
-    let mut letters = clause.chars();
-    let capital = letters.next().into_iter().flat_map(char::to_uppercase);
-    capital.chain(letters).chain(['.']).collect()
+    capitalised(clause) + "."
 }

@@ -11,10 +11,11 @@ use crate::panel::parameters::Parameters;
 use crate::panel::plots::Plots;
 use crate::panel::stage::Framing;
 use crate::param::{Param, Value};
-use crate::scene::{Scene, shell_line};
+use crate::scene::Scene;
 use crate::sim::EventKind;
 use crate::view::egui::Theme;
 use crate::view::{Detour, Selection, Snapshot, Tone, View, Views};
+use crate::words::shell_line;
 
 /// Everything in the window but the renderer.
 #[derive(Resource)]

@@ -4,6 +4,8 @@ mod actions;
 mod dialogs;
 mod document;
 mod files;
+#[cfg(test)]
+mod harness;
 mod lab;
 mod layout;
 mod player;

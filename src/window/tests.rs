@@ -1,19 +1,18 @@
 //! The laboratory, driven through its widgets, which are found by their labels.
 
 use std::path::Path;
-use std::time::Duration;
 
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::Lab;
 use super::player::{Command, Speed};
+use super::{Lab, harness};
 use crate::Catalog;
 use crate::param::Value;
 use crate::sim::EventKind;
+use crate::view::Selection;
 use crate::view::egui::accesskit::Role;
-use crate::view::egui::{self, Key, Modifiers, Theme};
-use crate::view::{Screen, Selection, Views, install_theme};
+use crate::view::egui::{self, Key};
 
 struct Bench(Harness<'static, Lab>);
 
@@ -25,19 +24,7 @@ impl Bench {
             .iter()
             .for_each(|setting| scene.set(setting).unwrap());
         scene.tick = tick;
-        let lab = Lab::new(Catalog::built_in(), Views::built_in(), scene, Theme::Dark).unwrap();
-        let mut has_fonts = false;
-        let show =
-            move |ui: &mut egui::Ui, lab: &mut Lab| match std::mem::replace(&mut has_fonts, true) {
-                true => _ = lab.show(ui),
-                false => install_theme(ui.ctx()),
-            };
-        let mut bench = Self(
-            Harness::builder()
-                .with_size(size)
-                .with_step_dt(1.0 / 60.0)
-                .build_ui_state(show, lab),
-        );
+        let mut bench = Self(harness::open(scene, size, 1.0 / 60.0));
         bench.settle();
         bench
     }
@@ -56,12 +43,7 @@ impl Bench {
     }
 
     fn wait_until(&mut self, is_done: impl Fn(&Lab) -> bool) {
-        self.0.run_steps(2);
-        while !(self.lab().player.is_settled() && is_done(self.lab())) {
-            std::thread::sleep(Duration::from_millis(2));
-            self.0.step();
-        }
-        self.0.run_steps(3);
+        harness::wait_until(&mut self.0, |lab| lab.player.is_settled() && is_done(lab));
     }
 
     fn settle(&mut self) {
@@ -84,18 +66,12 @@ impl Bench {
     }
 
     fn type_path(&mut self, path: &Path) {
-        self.0
-            .get_by_role_and_label(Role::TextInput, "File")
-            .focus();
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0
-            .get_by_role_and_label(Role::TextInput, "File")
-            .type_text(&path.to_string_lossy());
+        harness::retype(&self.0, Role::TextInput, "File", &path.to_string_lossy());
         self.settle();
     }
 
     fn shows(&self, text: &str) -> bool {
-        self.0.query_all_by_label_contains(text).next().is_some()
+        harness::shows(&self.0, text)
     }
 
     fn setting(&self, key: &str) -> Value {

@@ -3,6 +3,9 @@
 //! `sumo/` holds a small scenario, and what SUMO 1.15 wrote for it by the commands in `docs/sumo.md`.
 //! `log.csv.gz` is 300 generated interactions, for the window's tests.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod event_logs;
 mod fuzz;
 mod ltl;
@@ -14,11 +17,13 @@ mod tables;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use giveway::formats::traces::{Dataset, Layout};
 use giveway::revision::Value;
 use itertools::Itertools;
+
+use crate::common::outcome;
 
 const GIVEWAY: &str = env!("CARGO_BIN_EXE_giveway");
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
@@ -62,12 +67,6 @@ impl Folder {
         let (_, text) = self.giveway(&format!("{line} --json"));
         serde_json::from_str(&text).expect(&text)
     }
-}
-
-/// The status is -1 if a signal ended the command.
-fn outcome(output: Output) -> (i32, String) {
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    (output.status.code().unwrap_or(-1), text)
 }
 
 /// Reads files with these contents, named `0`, `1` and so on.

@@ -3,17 +3,14 @@
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;
 
+use crate::common::outcome;
 use crate::fixture;
 
 const MILD: &str = "(km>=7 & type=car, speed>=108, km>=8)";
 
 /// The exit status, and what was printed.
 fn giveway(args: &[&str]) -> (i32, String) {
-    let output = cargo_bin_cmd!("giveway").args(args).output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-    )
+    outcome(cargo_bin_cmd!("giveway").args(args).output().unwrap())
 }
 
 fn json(args: &[&str]) -> Value {

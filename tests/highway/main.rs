@@ -2,6 +2,9 @@
 //!
 //! `data/` holds traces of the paper's scenario run in SUMO 1.8: 1,500 under a mild limit and 300 in a jam.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod commands;
 mod files;
 mod paper;

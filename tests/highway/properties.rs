@@ -11,16 +11,8 @@ use proptest::prelude::*;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use crate::common::seeded;
 use crate::{norm, violators};
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        failure_persistence: None,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    }
-}
 
 /// Traces of uneven length with a constant `kind`, and `x` and `y` from 0 to 3 in no order. `y` is sometimes unknown.
 fn traces(count: std::ops::Range<usize>) -> impl Strategy<Value = Traces> {
@@ -100,7 +92,7 @@ fn score(traces: &Traces, norms: &[Norm], metric: Metric) -> f64 {
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn a_printed_norm_reads_back_the_same(norm in norms(0..3), name in "\\PC{1,8}", value in "\\PC{0,8}") {
@@ -144,7 +136,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(40))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn exact_equals_brute_force(traces in traces(3..90), metric in prop::sample::select(Metric::ALL)) {

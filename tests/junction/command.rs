@@ -12,8 +12,7 @@ fn giveway(folder: &Path, arguments: &[&str]) -> (i32, String) {
         .args(arguments)
         .output()
         .unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    (output.status.code().unwrap(), printed)
+    outcome(output)
 }
 
 fn verify(folder: &Path, shorthand: &str, more: &[&str]) -> (i32, String) {

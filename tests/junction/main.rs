@@ -1,5 +1,8 @@
 //! The junction, its strategies and its proof, through the library and the real binary.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod command;
 mod cover;
 mod extending;
@@ -16,8 +19,9 @@ use giveway::scene::Scene;
 use giveway::sim::Simulation;
 use giveway::worlds::junction::{Regulator, Tally};
 use itertools::Itertools;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
+
+use crate::common::{outcome, seeded};
 
 /// The paper's normative system, in [`norms`]' shorthand.
 const TABLE_3: &str = ">** <<* *>> *^* *<<";
@@ -103,13 +107,4 @@ fn in_force(simulation: &Simulation) -> Vec<String> {
         .in_force()
         .map(|it| network.grammar().write(&it.norm));
     texts.sorted().collect()
-}
-
-fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
 }

@@ -4,15 +4,16 @@ use std::fs;
 use std::path::Path;
 
 /// In the table's order. A module may use those above it, unless it has a list of its own.
-const LAYERS: [(&str, Option<&[&str]>); 14] = [
+const LAYERS: [(&str, Option<&[&str]>); 15] = [
+    ("words", None),
     ("param", None),
-    ("synthesis", Some(&["param"])),
-    ("revision", Some(&["param"])),
-    ("commitments", Some(&["param"])),
-    ("sim", Some(&["param"])),
+    ("synthesis", Some(&["words", "param"])),
+    ("revision", Some(&["words", "param"])),
+    ("commitments", Some(&["words", "param"])),
+    ("sim", Some(&["words", "param"])),
     (
         "formats",
-        Some(&["param", "synthesis", "revision", "commitments"]),
+        Some(&["words", "param", "synthesis", "revision", "commitments"]),
     ),
     ("worlds", None),
     ("scene", None),

@@ -1,5 +1,8 @@
 //! What holds for every world: scenes, rewinding, extreme settings, and the `run` command.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod command;
 mod extremes;
 mod layers;
@@ -10,20 +13,12 @@ mod scenes;
 use giveway::Catalog;
 use giveway::scene::Scene;
 
+use crate::common::seeded;
+
 fn every_scene() -> Vec<Scene> {
     let catalog = Catalog::built_in();
     catalog
         .names()
         .map(|name| catalog.scene(name).unwrap())
         .collect()
-}
-
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
 }

@@ -1,5 +1,8 @@
 //! Commitments: the paper's definitions, both learners, the market scene, and users' files.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod commands;
 mod definitions;
 mod learners;
@@ -9,19 +12,12 @@ mod scene;
 use giveway::commitments::{Community, Interaction, Side, Variant, Vocabulary};
 use giveway::sim::{Seed, Stream};
 
+use crate::common::seeded;
+
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/market/data");
 
 fn rng(seed: u64) -> Stream {
     Seed::new(seed).stream("tests")
-}
-
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    }
 }
 
 /// A random community of 16 words, changed by `adjust`, and `count` of its interactions.

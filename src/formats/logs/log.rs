@@ -14,9 +14,9 @@ use crate::formats::table::{Table, excerpt, text_cell};
 use crate::formats::{Error, open};
 
 /// The most messages that are read from a log.
-pub const MAX_MESSAGES: usize = 20_000_000;
+const MAX_MESSAGES: usize = 20_000_000;
 /// The most different words that a log or a specification may have.
-pub const MAX_WORDS: usize = 50_000;
+pub(super) const MAX_WORDS: usize = 50_000;
 
 const COLUMNS: [&str; 4] = ["interaction", "sender", "receiver", "word"];
 

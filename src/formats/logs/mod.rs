@@ -12,7 +12,7 @@ mod policy;
 mod specification;
 mod spelling;
 
-pub use log::{LogOptions, MAX_MESSAGES, MAX_WORDS, read_log, write_log};
+pub use log::{LogOptions, read_log, write_log};
 pub use policy::{read_policy, write_policy};
 pub use specification::{SpecificationFile, read_specification, write_specification};
 pub use spelling::Case;

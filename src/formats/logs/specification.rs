@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::MAX_WORDS;
+use super::log::MAX_WORDS;
 use super::spelling::Spellings;
 use crate::commitments::{Meaning, Operation, Semantics, Specification, Terms, Vocabulary};
 use crate::formats::Error;

@@ -32,7 +32,7 @@ pub(super) struct Measure {
 }
 
 impl Measure {
-    pub fn in_unit(unit: &str) -> Self {
+    pub(crate) fn in_unit(unit: &str) -> Self {
         Self {
             unit: Some(unit.into()),
             extreme: None,
@@ -95,7 +95,7 @@ impl Dataset {
     }
 
     /// As [`read`](Self::read), telling `watcher` how far it has come.
-    pub fn read_watched(
+    pub(crate) fn read_watched(
         paths: &[PathBuf],
         layout: &Layout,
         watcher: &Watcher,
@@ -161,7 +161,7 @@ impl Dataset {
     }
 
     /// `norms` with each threshold that has a unit, such as `90km/h`, converted to its variable's.
-    pub fn convert(&self, norms: &[Norm]) -> anyhow::Result<Vec<Norm>> {
+    pub(crate) fn convert(&self, norms: &[Norm]) -> anyhow::Result<Vec<Norm>> {
         norms
             .iter()
             .map(|norm| norm.try_map(|atom| self.convert_atom(atom)))
@@ -169,7 +169,7 @@ impl Dataset {
     }
 
     /// `request` with its norms converted, and this format's defaults where it names no variables.
-    pub fn adapt(&self, request: &Request) -> anyhow::Result<Request> {
+    pub(crate) fn adapt(&self, request: &Request) -> anyhow::Result<Request> {
         let mut variables = request.variables.clone();
         variables
             .label_inputs

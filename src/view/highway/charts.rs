@@ -4,13 +4,14 @@ use itertools::Itertools;
 
 use super::Highway;
 use crate::experiment::figure::{Figure, Series};
-use crate::revision::{Confusion, percent};
+use crate::revision::Confusion;
 use crate::view::egui::{
     Align2, Color32, FontId, Popup, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
     WidgetType, pos2, vec2,
 };
 use crate::view::widgets::{bold, paint_art};
 use crate::view::{Desk, Palette, icons};
+use crate::words::percent;
 use crate::worlds::highway::{State, Trip};
 
 /// How many traces of each label are drawn behind its median.

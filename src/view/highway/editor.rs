@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use super::signs::Zone;
 use super::{Highway, cards};
-use crate::revision::{Atom, Formula, Literal, Norm, Op, percent};
+use crate::revision::{Atom, Formula, Literal, Norm, Op};
 use crate::view::egui::{
     Button, ComboBox, DragValue, Grid, Id, Slider, SliderClamping, TextEdit, TextStyle, Ui,
 };
 use crate::view::widgets::card;
 use crate::view::{Art, Desk, Palette, icons};
+use crate::words::percent;
 use crate::worlds::highway::{Hold, Variable, plural};
 
 /// A norm being written. Its text is the truth, which the form reads and writes.

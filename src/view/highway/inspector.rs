@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::signs::Zone;
 use super::traffic::VehicleView;
 use super::{Highway, cards, charts, editor, panels};
-use crate::revision::percent;
 use crate::view::egui::{Label, RichText, Ui};
 use crate::view::widgets::section;
 use crate::view::{Desk, Palette};
+use crate::words::percent;
 use crate::worlds::highway::{name, sentences};
 
 /// The most rounds that a norm's history lists.

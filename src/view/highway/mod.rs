@@ -22,8 +22,9 @@ use super::{
     Badge, Canvas, Desk, Encore, Exhibit, LegendEntry, Motion, Palette, Selection, Tone, View,
     Views,
 };
-use crate::revision::{Confusion, percent};
+use crate::revision::Confusion;
 use crate::sim::Simulation;
+use crate::words::percent;
 use crate::worlds::highway::{Fleet, Goal, Law, Regulation, Road, Round, Rounds, Trip};
 
 /// The most trips that are copied for plots and previews.

@@ -1,11 +1,12 @@
 //! The side panel's tabs.
 
 use super::{Highway, cards, charts, editor};
-use crate::revision::{Confusion, percent};
+use crate::revision::Confusion;
 use crate::view::Desk;
 use crate::view::egui::{RichText, Ui};
 use crate::view::revision::{MATRIX_HEIGHT, confusion_matrix};
 use crate::view::widgets::{bold, grouped, section};
+use crate::words::{counted, percent};
 use crate::worlds::highway::{Reviser, sentences};
 
 /// The least heights of the two charts.
@@ -25,8 +26,7 @@ pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
     let in_force = highway.law.norms().len();
     let heading = match in_force {
         0 => "No norm in force".to_owned(),
-        1 => "1 norm in force".to_owned(),
-        count => format!("{count} norms in force"),
+        count => format!("{} in force", counted(count as u64, "norm")),
     };
     ui.label(RichText::new(heading).font(bold(13.5)));
     if in_force == 0 {

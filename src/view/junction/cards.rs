@@ -10,6 +10,7 @@ use crate::view::egui::{
 };
 use crate::view::widgets::{bold, card, section};
 use crate::view::{Desk, Palette, Selection};
+use crate::words::counted;
 
 /// The side of a cell in a card's picture, and in a picture that stands alone.
 const CELL: f32 = 27.0;
@@ -27,12 +28,10 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
         .in_force()
         .sorted_by_key(|node| (node.norm.predicates(), node.id))
         .collect_vec();
-    let plural =
-        |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let heading = format!(
         "{} in force, {}",
-        plural(in_force.len(), "norm"),
-        plural(network.predicates(), "predicate")
+        counted(in_force.len() as u64, "norm"),
+        counted(network.predicates() as u64, "predicate")
     );
     ui.label(RichText::new(heading).font(bold(13.5)))
         .on_hover_text("A predicate is a cell that a norm cares about. The fewer, the easier the norms are to follow.");

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use crate::formats::traces::{Format, Layout};
 use crate::revision::{Kind, Method, Norm, Request, Variables};
 use crate::view::egui::{CollapsingHeader, Key, RichText, TextEdit, Ui};
+use crate::words::shell_line;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Field {
@@ -168,7 +169,7 @@ impl Form {
         );
         words.extend(["--method", self.method.name(), "--kind", self.kind.name()]);
         words.extend(self.keep_partial.then_some("--keep-partial"));
-        shlex::try_join(words).unwrap_or_default()
+        shell_line(words)
     }
 
     /// Shows the fields that files of this format have use for. Returns whether Enter was pressed in one.

@@ -9,11 +9,11 @@ use super::job::{Job, Reporter};
 use super::{failure, headline, margin, page};
 use crate::commitments::{Audit, Belief, Evidence, Inference, Learner, Log, Meaning, Policy, Side};
 use crate::formats::logs::{Case, LogOptions, read_log, write_specification};
-use crate::revision::percent;
 use crate::view::Tone;
 use crate::view::egui::{Panel, RichText, ScrollArea, Ui};
 use crate::view::meaning::{WordCard, readings, sentence, transcript, usage};
 use crate::view::widgets::{card, grouped, section};
+use crate::words::percent;
 
 pub struct InferencePanel {
     paths: Vec<PathBuf>,

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
 
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -11,9 +10,8 @@ use super::job::Job;
 use crate::Catalog;
 use crate::formats::traces::{Dataset, Layout};
 use crate::view::egui::accesskit::Role;
-use crate::view::egui::{self, Key, Modifiers, Theme};
-use crate::view::{Screen, Views, install_theme};
-use crate::window::Lab;
+use crate::view::egui::{self, Key};
+use crate::window::{Lab, harness};
 
 #[derive(Debug)]
 struct Dropped(PathBuf);
@@ -33,18 +31,7 @@ struct Window(Harness<'static, Lab>);
 impl Window {
     fn dropping(paths: &[PathBuf]) -> Self {
         let scene = Catalog::built_in().scene("market").unwrap();
-        let lab = Lab::new(Catalog::built_in(), Views::built_in(), scene, Theme::Dark).unwrap();
-        let mut has_fonts = false;
-        let show =
-            move |ui: &mut egui::Ui, lab: &mut Lab| match std::mem::replace(&mut has_fonts, true) {
-                true => _ = lab.show(ui),
-                false => install_theme(ui.ctx()),
-            };
-        let mut window = Self(
-            Harness::builder()
-                .with_size([1280.0, 900.0])
-                .build_ui_state(show, lab),
-        );
+        let mut window = Self(harness::open(scene, [1280.0, 900.0], 0.25));
         window.settle();
         let dropped = paths
             .iter()
@@ -55,18 +42,11 @@ impl Window {
     }
 
     fn settle(&mut self) {
-        self.0.run_steps(3);
-        while self
-            .0
-            .state()
-            .document
-            .as_ref()
-            .is_some_and(|document| document.is_busy())
-        {
-            std::thread::sleep(Duration::from_millis(2));
-            self.0.step();
-        }
-        self.0.run_steps(3);
+        harness::wait_until(&mut self.0, |lab| {
+            !lab.document
+                .as_ref()
+                .is_some_and(|document| document.is_busy())
+        });
     }
 
     fn click(&mut self, label: &str) {
@@ -75,9 +55,7 @@ impl Window {
     }
 
     fn enter(&mut self, role: Role, label: &str, text: &str) {
-        self.0.get_by_role_and_label(role, label).focus();
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.get_by_role_and_label(role, label).type_text(text);
+        harness::retype(&self.0, role, label, text);
         self.0.key_press(Key::Enter);
         self.settle();
     }
@@ -85,7 +63,7 @@ impl Window {
     #[track_caller]
     fn assert_shows(&self, text: &str) {
         assert!(
-            self.0.query_all_by_label_contains(text).next().is_some(),
+            harness::shows(&self.0, text),
             "no `{text}` in {:#?}",
             self.0
         );

@@ -30,7 +30,8 @@ pub use setup::{Fleet, Regulation, Reviser, Road, Traffic, VehicleType};
 pub use statutes::{Hold, Statutes};
 pub use trips::{Logbook, State, Trip};
 pub use vehicles::{Driver, Motion, Vehicle};
-pub use wording::{name, plural, sentence, sentences};
+#[cfg(feature = "gui")]
+pub(crate) use wording::{name, plural, sentence, sentences};
 
 use self::rehearsal::Rehearsal;
 use crate::param::{Param, Parameters, SettingError, Settings};

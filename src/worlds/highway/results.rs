@@ -130,7 +130,7 @@ pub fn report(world: &World) -> Report {
         );
     }
     for norm in norms {
-        summary += &format!("{}.\n", super::sentence(norm));
+        summary += &format!("{}.\n", super::wording::sentence(norm));
     }
     if let kept_out @ 1.. = world.resource::<Arrivals>().kept_out {
         summary += &format!(

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::{Fleet, Round, Variable, Vehicle};
-use crate::revision::{Atom, Formula, Literal, Norm, Op, percent};
+use crate::revision::{Atom, Formula, Literal, Norm, Op};
+use crate::words::{capitalised, percent};
 
 /// A norm as a sentence without its full stop, such as "Trucks: stay under 94 km/h in sections 3–8".
 pub fn sentence(norm: &Norm) -> String {
@@ -119,12 +120,6 @@ fn plain(norm: &Norm) -> Option<String> {
 /// A kind of vehicle as a group, as in "Buses".
 pub fn plural(name: &str) -> String {
     capitalised(name) + if name.ends_with('s') { "es" } else { "s" }
-}
-
-fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(letters).collect()
 }
 
 #[cfg(test)]

@@ -81,7 +81,7 @@ impl Drawing {
     }
 
     /// A grid of copies, joined where lanes meet at their edges.
-    pub fn repeated(&self, columns: usize, rows: usize) -> Result<Self, MapError> {
+    pub(crate) fn repeated(&self, columns: usize, rows: usize) -> Result<Self, MapError> {
         let width = self.size.x as usize;
         let size = checked_size(width * columns, self.size.y as usize * rows)?;
         let band = self.tiles.chunks(width).flat_map(|row| row.repeat(columns));
@@ -90,7 +90,7 @@ impl Drawing {
     }
 
     /// The drawing and, to its east, a copy that no road leads to.
-    pub fn twinned(&self) -> Self {
+    pub(crate) fn twinned(&self) -> Self {
         let rows = self.tiles.chunks(self.size.x as usize);
         let gap = [Tile::Grass; TWIN_GAP as usize];
         Self {
@@ -109,7 +109,7 @@ impl Drawing {
     }
 
     /// Whether `point` lies in the twin.
-    pub fn in_twin(&self, point: Point) -> bool {
+    pub(crate) fn in_twin(&self, point: Point) -> bool {
         self.twin.is_some_and(|first| point.x >= first)
     }
 
@@ -137,7 +137,7 @@ impl Drawing {
 
     /// The headings in which a car may leave the cell at `point`. From a crossing, those are
     /// the ways in which a lane leads on beyond it and any crossings that adjoin it.
-    pub fn ways_out(&self, point: Point) -> impl Iterator<Item = Heading> {
+    pub(crate) fn ways_out(&self, point: Point) -> impl Iterator<Item = Heading> {
         Heading::ALL.into_iter().filter(move |&heading| {
             let mut line = (0..).map(|distance| self.tile(point + heading.step() * distance));
             line.find(|tile| *tile != Some(Tile::Crossing)) == Some(Some(Tile::Lane(heading)))

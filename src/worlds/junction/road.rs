@@ -116,15 +116,15 @@ impl Occupant {
         }
     }
 
-    pub fn is_nobody(self) -> bool {
+    pub(crate) fn is_nobody(self) -> bool {
         self.cars == 0
     }
 
-    pub fn is_car(self) -> bool {
+    pub(crate) fn is_car(self) -> bool {
         self.cars == 1
     }
 
-    pub fn is_wreck(self) -> bool {
+    pub(crate) fn is_wreck(self) -> bool {
         self.cars > 1
     }
 }
@@ -143,7 +143,7 @@ impl Occupancy {
     }
 
     /// A car enters or stays in the cell of `lane`. Two in one cell make a wreck.
-    pub fn occupy(&mut self, lane: &Lane, kind: Kind) {
+    pub(crate) fn occupy(&mut self, lane: &Lane, kind: Kind) {
         let occupant = &mut self.0[lane.cell.0 as usize];
         *occupant = Occupant {
             cars: occupant.cars + 1,

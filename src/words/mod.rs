@@ -1,0 +1,64 @@
+//! Words, numbers and commands as people read them.
+
+/// `text` with a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
+/// A number of things whose plural is regular, as in "1 norm" and "2 norms".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A share as a percentage, with a decimal where it would otherwise round to none or all. NaN is a dash.
+pub fn percent(share: f64) -> String {
+    let value = 100.0 * share;
+    if value.is_nan() {
+        "–".into()
+    } else if value > 0.0 && value < 100.0 && !(1.0..=99.0).contains(&value) {
+        format!("{:.1}%", value.clamp(0.1, 99.9))
+    } else {
+        format!("{value:.0}%")
+    }
+}
+
+/// Joins words into a line for a POSIX shell, quoting those that need it.
+pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    // `shlex` would also quote `=` and `,`, which are harmless in an argument and stand in most of ours.
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=.,:/".contains(c);
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let quoted = words.into_iter().map(|word| match word.as_ref() {
+        word if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
+        word => quoter
+            .quote(word)
+            .expect("only NUL is refused")
+            .into_owned(),
+    });
+    itertools::join(quoted, " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shell_reads_the_same_words_and_ordinary_ones_are_bare() {
+        let words = [
+            "--set",
+            "demand=0.5",
+            "km,type",
+            "a > b",
+            "",
+            "it's $5",
+            "^v\n<>",
+        ];
+        let line = shell_line(words);
+        assert!(
+            line.starts_with("--set demand=0.5 km,type 'a > b' '' "),
+            "{line}"
+        );
+        assert_eq!(shlex::split(&line).unwrap(), words);
+    }
+}
