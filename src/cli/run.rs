@@ -11,6 +11,7 @@ use super::scene_args::SceneArgs;
 use crate::Catalog;
 use crate::scene::Scene;
 use crate::sim::Simulation;
+use crate::words::cannot_write;
 
 /// Run a scene without a window, and print the result
 #[derive(clap::Args)]
@@ -156,8 +157,4 @@ impl<'a> Folder<'a> {
         )?;
         simulation.model().save(simulation.world(), self.path)
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write to {}", path.display())
 }

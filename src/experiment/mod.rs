@@ -8,18 +8,12 @@ mod svg;
 pub mod sweep;
 mod workers;
 
-use std::path::Path;
-
 use anyhow::Context;
 
 pub use workers::Workers;
 
 use crate::scene::Scene;
-use crate::words::shell_line;
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write to {}", path.display())
-}
+use crate::words::{cannot_write, shell_line};
 
 /// The command that opens `scene` in the window, where `original` is what its name opens.
 fn window_command(scene: &Scene, original: &Scene) -> String {

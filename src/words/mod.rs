@@ -1,5 +1,7 @@
 //! Words, numbers and commands as people read them.
 
+use std::path::Path;
+
 /// `text` with a capital first letter.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
@@ -22,6 +24,11 @@ pub fn percent(share: f64) -> String {
     } else {
         format!("{value:.0}%")
     }
+}
+
+/// The context of a failure to write.
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write to {}", path.display())
 }
 
 /// Joins words into a line for a POSIX shell, quoting those that need it.
