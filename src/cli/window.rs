@@ -16,7 +16,7 @@ pub struct Args {
     at: Option<u64>,
     #[command(flatten)]
     look: Look,
-    /// Play for this many seconds, print the frame rate as JSON, and close
+    /// Play for this many seconds, print the frame rate and peak memory as JSON, and close
     #[arg(long, value_name = "SECONDS", hide_short_help = true)]
     measure_frames: Option<u16>,
 }

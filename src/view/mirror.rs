@@ -1,6 +1,6 @@
 //! The Bevy side of drawing: runs egui, and mirrors each stage into cameras and sprites.
 
-use bevy::asset::RenderAssetUsages;
+use bevy::asset::{AssetEventSystems, RenderAssetUsages};
 use bevy::camera::visibility::{NoFrustumCulling, RenderLayers};
 use bevy::camera::{CameraOutputMode, RenderTarget, ScalingMode, Viewport};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
@@ -9,6 +9,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::render::settings::WgpuSettings;
 use bevy_egui::{
     EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
+    EguiPostUpdateSet,
 };
 use rustc_hash::FxHashMap;
 
@@ -49,13 +50,23 @@ pub(crate) fn require_adapter() -> anyhow::Result<()> {
 
 /// Makes `app` draw `screen` to `target` in every update.
 pub(crate) fn add_screen<S: Screen>(app: &mut App, screen: S, target: RenderTarget) {
-    app.add_plugins(EguiPlugin {
+    #[allow(
+        clippy::needless_update,
+        reason = "other features of bevy_egui add fields"
+    )]
+    let egui = EguiPlugin {
         bindless_mode_array_size: None,
         ..default()
-    })
-    .insert_resource(screen)
-    .init_resource::<Stages>()
-    .add_systems(Update, (lay_out::<S>, aim_cameras, mirror_sprites).chain());
+    };
+    app.add_plugins(egui)
+        // Otherwise a letter is missing from the frame in which it is first used.
+        .configure_sets(
+            PostUpdate,
+            AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput),
+        )
+        .insert_resource(screen)
+        .init_resource::<Stages>()
+        .add_systems(Update, (lay_out::<S>, aim_cameras, mirror_sprites).chain());
     let world = app.world_mut();
     world
         .resource_mut::<EguiGlobalSettings>()
