@@ -110,8 +110,12 @@ fn window(name: &str, arguments: &str) {
 
 /// The seconds that a command took, and the JSON it printed.
 fn giveway(arguments: &str) -> anyhow::Result<(f64, Value)> {
-    let (seconds, output) = timed(|| Command::new(env!("CARGO_BIN_EXE_giveway")).args(arguments.split(' ')).output());
-Ok((seconds, serde_json::from_slice(&output?.stdout)?))
+    let (seconds, output) = timed(|| {
+        Command::new(env!("CARGO_BIN_EXE_giveway"))
+            .args(arguments.split(' '))
+            .output()
+    });
+    Ok((seconds, serde_json::from_slice(&output?.stdout)?))
 }
 
 fn figure(value: Option<f64>) -> String {

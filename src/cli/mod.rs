@@ -19,7 +19,9 @@ mod window;
 
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
+use itertools::Itertools;
 
 use crate::Catalog;
 #[cfg(feature = "gui")]
@@ -92,7 +94,10 @@ pub fn main_with_views(catalog: Catalog, views: Views) -> ExitCode {
 }
 
 fn dispatch(catalog: &Catalog, #[cfg(feature = "gui")] views: &Views) -> anyhow::Result<Outcome> {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return explain_usage(&error),
+    };
     match cli.command {
         #[cfg(feature = "gui")]
         None => window::run(cli.window, catalog, views),
@@ -115,6 +120,32 @@ fn dispatch(catalog: &Catalog, #[cfg(feature = "gui")] views: &Views) -> anyhow:
             output::print(String::from_utf8_lossy(&script)).map(|()| Outcome::Done)
         }
     }
+}
+
+/// Prints what clap has to say, be it help or a complaint.
+fn explain_usage(error: &clap::Error) -> anyhow::Result<Outcome> {
+    if !error.use_stderr() {
+        return match error.print() {
+            Err(failure) if failure.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(failure).context("cannot write to standard output")
+            }
+            _ => Ok(Outcome::Done),
+        };
+    }
+    let (cli, first) = (
+        Cli::command(),
+        std::env::args_os().nth(1).unwrap_or_default(),
+    );
+    if cli.find_subcommand(&first).is_none() {
+        let commands = cli
+            .get_subcommands()
+            .map(clap::Command::get_name)
+            .join(", ");
+        output::note(format_args!(
+            "{first:?} is no command, so these are taken for the window's arguments. The commands are {commands}."
+        ));
+    }
+    error.exit()
 }
 
 fn exit_status(outcome: anyhow::Result<Outcome>) -> ExitCode {

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, ensure};
 
@@ -66,12 +67,29 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
         .map(|path| Folder::create(path, &simulation))
         .transpose()?;
 
+    // With nothing being written, Ctrl-C may simply end the process.
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    if folder.is_some() {
+        ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
+    }
+
     let bar = progress("ticks", args.ticks);
     loop {
         let tick = simulation.tick();
-        let ended = args
-            .ticks
-            .map_or_else(|| simulation.finished(), |last| tick >= last);
+        if tick == scene.tick
+            && scene
+                .state_hash
+                .as_ref()
+                .is_some_and(|saved| *saved != simulation.state_hash())
+        {
+            note(format_args!(
+                "At tick {tick} this run differs from the one saved: its settings, or Giveway, have changed since."
+            ));
+        }
+        let ended = INTERRUPTED.load(Relaxed)
+            || args
+                .ticks
+                .map_or_else(|| simulation.finished(), |last| tick >= last);
         if let Some(folder) = folder.as_mut().filter(|_| ended || tick % args.every == 0) {
             folder.add_row(&simulation)?;
         }
@@ -91,6 +109,12 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
         folder
             .finish(scene.clone(), &simulation, &report.fields)
             .with_context(|| cannot_write(path))?;
+        ensure!(
+            !INTERRUPTED.load(Relaxed),
+            "interrupted; {} holds the run up to tick {}",
+            path.display(),
+            simulation.tick()
+        );
     }
     let (seed, ticks, hash) = (scene.seed, simulation.tick(), simulation.state_hash());
     let heading = format!("{}, seed {seed}, {ticks} ticks, state {hash}", scene.name);

@@ -50,6 +50,7 @@ impl SceneArgs {
                 timed.with_context(|| format!("--edit: write `{edit}` as TICK:KEY=VALUE"))?;
             scene.plan_edit(tick, assignment).context("--edit")?;
         }
+        scene.rival()?;
         Ok(scene)
     }
 }

@@ -42,7 +42,7 @@ fn list(catalog: &Catalog) -> anyhow::Result<(serde_json::Value, String)> {
     let (mut scenes, mut text) = (Vec::new(), String::new());
     for name in catalog.names() {
         let Scene { title, about, .. } = catalog.scene(name)?;
-        writeln!(text, "{name:14}{title}\n{:14}{about}", "")?;
+        writeln!(text, "{name:17} {title}\n{:18}{about}", "")?;
         scenes.push(json!({ "name": name, "title": title, "about": about }));
     }
     Ok((json!({ "scenes": scenes }), text))

@@ -16,9 +16,15 @@ use crate::view::{Palette, Snapshot, icons};
 
 const ROW_HEIGHT: f32 = 58.0;
 const GUTTER: f32 = 218.0;
-pub use timeline::HEIGHT as TIMELINE_HEIGHT;
-/// The height of the timeline with both plots.
-pub const HEIGHT: f32 = timeline::HEIGHT + 2.0 * (ROW_HEIGHT + 4.0);
+/// The height of the timeline, with both plots if a picture `room` points tall has space for them.
+pub fn height(room: f32) -> f32 {
+    timeline::HEIGHT
+        + if room >= 520.0 {
+            2.0 * (ROW_HEIGHT + 4.0)
+        } else {
+            0.0
+        }
+}
 
 /// Which plots are shown, and on what axis.
 #[derive(Clone, Debug)]

@@ -30,7 +30,7 @@ impl Slide<'_> {
         plots: &mut Plots,
         framing: &mut Framing,
     ) -> (Vec<Stage>, Option<Request>) {
-        let mut request = None;
+        let (mut request, room) = (None, ui.available_height());
         if !self.world_only {
             Panel::top("heading")
                 .frame(Frame::new().inner_margin(Margin::symmetric(12, 8)))
@@ -38,7 +38,7 @@ impl Slide<'_> {
             let foot = Panel::bottom("slide plots")
                 .frame(Frame::new().inner_margin(Margin::symmetric(12, 6)));
             foot.resizable(false)
-                .exact_size(plots::HEIGHT + 14.0)
+                .exact_size(plots::height(room) + 14.0)
                 .show(ui, |ui| request = plots.show(ui, self.snapshots, false));
         }
         let stages = CentralPanel::no_frame().show(ui, |ui| {
@@ -90,8 +90,14 @@ impl Slide<'_> {
         let (mut left, margin) = (ui.available_rect_before_wrap(), 8.0);
         if !self.world_only {
             let right;
-            (left, right) =
-                left.split_left_right_at_x(left.right() - if is_alone { 350.0 } else { 290.0 });
+            (left, right) = left.split_left_right_at_x(
+                left.right()
+                    - if is_alone && left.width() > 900.0 {
+                        350.0
+                    } else {
+                        290.0
+                    },
+            );
             let mut panel = ui.new_child(
                 UiBuilder::new()
                     .id_salt(side)

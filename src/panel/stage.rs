@@ -132,14 +132,18 @@ pub fn show(
         );
     }
     if let Some(Caption { kind, text }) = caption {
-        let size = if desk.interactive || screen.width() < 600.0 {
+        let size = if screen.height() < 300.0 {
+            11.0
+        } else if desk.interactive || screen.width() < 600.0 {
             14.0
         } else {
             19.0
         };
         plate(&mut top, Some(*kind), RichText::new(text).font(bold(size)));
     }
-    legend(&overlay(Layout::bottom_up(Align::Min)), snapshot);
+    if screen.height() >= 300.0 {
+        legend(&overlay(Layout::bottom_up(Align::Min)), snapshot);
+    }
     Stage {
         projection,
         sprites,

@@ -96,6 +96,7 @@ pub fn show(
         snapped.unwrap_or_else(|| axis.tick(f64::from((pointer.x - rect.left()) / rect.width())));
     let is_seeking = response.clicked() || response.dragged();
     response.on_hover_ui_at_pointer(|ui| {
+        ui.set_max_width(ui.spacing().tooltip_width);
         ui.strong(format!("Tick {}", grouped(tick)));
         for snapshot in snapshots {
             let marks = snapshot
@@ -109,7 +110,10 @@ pub fn show(
                 .iter()
                 .filter(|edit| edit.tick == tick)
                 .map(|edit| format!("Edit: {} = {}", edit.key, edit.value));
-            marks.chain(edits).for_each(|text| _ = ui.label(text));
+            marks
+                .chain(edits)
+                .unique()
+                .for_each(|text| _ = ui.label(text));
         }
     });
     is_seeking.then_some(tick)

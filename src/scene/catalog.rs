@@ -55,7 +55,16 @@ impl Catalog {
 
     /// Opens a named scene, or a scene file.
     pub fn scene(&self, name_or_path: &str) -> anyhow::Result<Scene> {
-        self.parse(name_or_path, &self.source(name_or_path)?)
+        let scene = self.parse(name_or_path, &self.source(name_or_path)?);
+        let name = name_or_path.to_lowercase();
+        let is_data = [".csv", ".xml", ".xes", ".trace", ".jsonl"]
+            .iter()
+            .any(|it| name.trim_end_matches(".gz").ends_with(it));
+        ensure!(
+            scene.is_ok() || !is_data,
+            "{name_or_path} is not a scene: `check` and `revise` read traces, and `infer` reads logs"
+        );
+        scene
     }
 
     pub(super) fn model(&self, name: &str) -> anyhow::Result<Arc<dyn Model>> {

@@ -88,6 +88,7 @@ impl Scene {
         );
         let simulation = built.map_err(|error| self.locate(error))?;
         simulation
+            .lasting(self.tick)
             .with_edits(self.edits.clone())
             .with_context(|| format!("an edit of {}", self.name))
     }

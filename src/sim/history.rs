@@ -26,6 +26,8 @@ pub struct History {
     /// A row of values for each tick.
     values: Vec<f64>,
     marks: Vec<Mark>,
+    /// The ticks of edits.
+    edits: Vec<u64>,
     stride: u64,
     mark_stride: u64,
 }
@@ -39,6 +41,7 @@ impl History {
             ticks: vec![simulation.tick()],
             values,
             marks: Vec::new(),
+            edits: Vec::new(),
             stride: 1,
             mark_stride: 0,
         }
@@ -55,7 +58,7 @@ impl History {
     }
 
     /// A metric over time, by its place among [`Self::metrics`]. A total is given as its rate
-    /// over the latest stretch of the run.
+    /// over the latest stretch of the run, which an edit cuts short so that its effect shows at once.
     pub fn series(&self, metric: usize) -> impl Iterator<Item = (u64, f64)> {
         let value = move |row: usize| self.values[row * self.metrics.len() + metric];
         let longest_window = self.ticks[self.ticks.len() - 1] / 25;
@@ -64,7 +67,9 @@ impl History {
             if self.metrics[metric].kind != MetricKind::Total {
                 return (tick, value(row));
             }
-            let window = (tick / 6).min(longest_window).max(20);
+            let edited = self.edits[..self.edits.partition_point(|&edit| edit < tick)].last();
+            let since_edit = tick - edited.unwrap_or(&0);
+            let window = (tick / 6).min(longest_window).min(since_edit).max(20);
             while start + 1 < row && self.ticks[start + 1] + window <= tick {
                 start += 1;
             }
@@ -87,7 +92,14 @@ impl History {
         if apart(self.ticks[self.ticks.len() - 1], tick, self.stride) {
             self.sample(simulation);
         }
-        // Edits are known exactly, from the simulation.
+        if simulation
+            .events()
+            .iter()
+            .any(|event| event.kind == EventKind::Edit)
+        {
+            self.note_edit(simulation);
+        }
+        // Edits need no marks, since the simulation knows them exactly.
         for event in simulation
             .events()
             .iter()
@@ -119,6 +131,14 @@ impl History {
         self.values.extend(simulation.measure());
     }
 
+    /// Notes that `simulation` has just been edited.
+    pub(super) fn note_edit(&mut self, simulation: &Simulation) {
+        self.sample(simulation);
+        if self.edits.last() != Some(&simulation.tick()) {
+            self.edits.push(simulation.tick());
+        }
+    }
+
     /// Forgets what came after `tick`.
     pub(super) fn truncate(&mut self, tick: u64) {
         self.ticks
@@ -126,6 +146,7 @@ impl History {
         self.values.truncate(self.ticks.len() * self.metrics.len());
         self.marks
             .truncate(self.marks.partition_point(|mark| mark.tick <= tick));
+        self.edits.retain(|&edit| edit <= tick);
         self.stride = self.stride.min(tick / CAPACITY as u64 + 1);
         self.mark_stride = self.mark_stride.min(tick / CAPACITY as u64);
     }

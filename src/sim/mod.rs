@@ -48,6 +48,8 @@ pub struct Simulation {
     /// In order of tick. Those before `next_edit` have been applied.
     edits: Vec<Edit>,
     next_edit: usize,
+    /// The scene does not end before this tick.
+    earliest_end: u64,
 }
 
 impl Simulation {
@@ -69,6 +71,7 @@ impl Simulation {
             state,
             edits: Vec::new(),
             next_edit: 0,
+            earliest_end: 0,
         })
     }
 
@@ -87,6 +90,14 @@ impl Simulation {
         self.edits = edits;
         self.apply_due_edits();
         Ok(self)
+    }
+
+    /// Makes the scene last at least until `tick`, as a run that was saved there must.
+    pub(crate) fn lasting(self, tick: u64) -> Self {
+        Self {
+            earliest_end: tick,
+            ..self
+        }
     }
 
     /// Runs one tick.
@@ -169,9 +180,12 @@ impl Simulation {
         self.world.resource::<Clock>().tick
     }
 
-    /// Whether the scene has reached its end. It can be stepped beyond.
+    /// Whether the scene has reached its end, with every edit in effect. It can be stepped beyond.
     pub fn finished(&self) -> bool {
-        self.world.resource::<Clock>().finished
+        let clock = self.world.resource::<Clock>();
+        clock.finished
+            && clock.tick >= self.earliest_end
+            && self.edits.last().is_none_or(|edit| clock.tick > edit.tick)
     }
 
     /// What happened in the last tick.

@@ -98,6 +98,7 @@ impl Timeline {
     pub fn edit(&mut self, key: &str, text: &str) -> Result<(), SettingError> {
         self.simulation.edit(key, text)?;
         self.forget_future();
+        Arc::make_mut(&mut self.history).note_edit(&self.simulation);
         Ok(())
     }
 

@@ -169,13 +169,19 @@ impl Lab {
         self.configure(|playback| playback.speed = Speed::Fixed(speed));
     }
 
-    /// Starts or ends a comparison, at the tick on the screen.
+    /// Starts a comparison from tick 0, or ends one at the tick on the screen.
     pub(super) fn compare(&mut self, assignment: Option<String>) -> anyhow::Result<()> {
-        let mut scene = self.scene_on_screen();
-        scene.state_hash = None;
-        scene.tick = if assignment.is_some() { 0 } else { scene.tick };
-        scene.compare = assignment;
-        self.open(scene)
+        if assignment.is_none() {
+            let mut scene = self.scene_on_screen();
+            (scene.state_hash, scene.compare) = (None, None);
+            return self.show_scene(scene);
+        }
+        self.restart(|scene| {
+            scene.compare = assignment;
+            Ok(())
+        })?;
+        self.player.send(Command::Play);
+        Ok(())
     }
 
     pub(super) fn ask_for_file(&mut self, purpose: Purpose) {

@@ -88,7 +88,11 @@ impl FileDialog {
         if let Purpose::Record(film) = &mut self.purpose {
             film_options(ui, film, lab.snapshot().tick);
         }
-        let path = PathBuf::from(self.path.trim());
+        let typed = Path::new(self.path.trim());
+        let path = match (typed.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => typed.to_owned(),
+        };
         let replaces = !matches!(self.purpose, Purpose::Open) && path.is_file();
         let answer = confirm(
             ui,

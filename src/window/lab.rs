@@ -24,7 +24,7 @@ pub struct Lab {
     pub(super) views: Views,
     /// As it was started. [`Self::scene_on_screen`] adds what has happened since.
     pub(super) scene: Scene,
-    /// The run that a detour was taken from, as it stood then.
+    /// A run that was left for another scene, as it stood then.
     pub(super) origin: Option<Scene>,
     pub(super) view: View,
     pub(super) player: Player,
@@ -114,8 +114,18 @@ impl Lab {
         Ok(shell_line(words))
     }
 
-    /// Puts another scene on show. A failure leaves the present one.
+    /// Puts another scene on show, keeping the way back to a run that has edits.
     pub(super) fn open(&mut self, scene: Scene) -> anyhow::Result<()> {
+        let here = self.scene_on_screen();
+        self.show_scene(scene)?;
+        if !here.edits.is_empty() {
+            self.origin = Some(here);
+        }
+        Ok(())
+    }
+
+    /// A failure leaves the present scene.
+    pub(super) fn show_scene(&mut self, scene: Scene) -> anyhow::Result<()> {
         let view = self.views.find(scene.model.name())?;
         self.player = start(&scene, view, &self.playback, true)?;
         if view.world != self.view.world {
@@ -123,16 +133,17 @@ impl Lab {
         }
         (self.scene, self.view, self.framing, self.parameters) =
             (scene, view, Framing::default(), Parameters::default());
-        (self.side, self.selection, self.document, self.origin) = (0, None, None, None);
+        (self.side, self.selection, self.document) = (0, None, None);
         Ok(())
     }
 
     /// Shows a scene made from the one on the screen, and keeps the way back.
     pub(super) fn take_detour(&mut self, derive: Detour) -> anyhow::Result<()> {
         let here = self.scene_on_screen();
-        let origin = self.origin.clone().unwrap_or(here.clone());
-        self.open(derive(&here)?)?;
-        self.origin = Some(origin);
+        self.show_scene(derive(&here)?)?;
+        if self.origin.is_none() || !here.edits.is_empty() {
+            self.origin = Some(here);
+        }
         Ok(())
     }
 

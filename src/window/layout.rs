@@ -16,8 +16,7 @@ use crate::view::{Desk, Palette, Screen, Selection, Stage, Tone, icons};
 
 /// Below this width, in points, the parameters become a tab of the side panel.
 const THREE_COLUMNS: f32 = 940.0;
-/// Below this height the timeline stands without its plots.
-const ROOM_FOR_PLOTS: f32 = 520.0;
+
 const NOTICE_TIME: Duration = Duration::from_secs(6);
 
 impl Screen for Lab {
@@ -97,15 +96,11 @@ impl Lab {
         Panel::top("toolbar")
             .frame(margin(8, 6))
             .show(ui, |ui| self.toolbar(ui));
-        let height = if size.y >= ROOM_FOR_PLOTS {
-            plots::HEIGHT
-        } else {
-            plots::TIMELINE_HEIGHT
-        };
+
         Panel::bottom("plots")
             .frame(margin(10, 5))
             .resizable(false)
-            .exact_size(height + 12.0)
+            .exact_size(plots::height(size.y) + 12.0)
             .show(ui, |ui| {
                 let request = self.plots.show(ui, &self.player.frame.snapshots, true);
                 self.grant(request);
@@ -152,16 +147,21 @@ impl Lab {
         }
     }
 
-    /// Returns what the pointer is over.
-    fn side_panel(&mut self, ui: &mut Ui, with_parameters: bool) -> Option<Selection> {
-        if self.origin.is_some()
-            && ui
-                .add(egui::Button::new("Back to your run").selected(true))
-                .clicked()
-            && let Some(origin) = self.origin.take()
-        {
+    fn way_back(&mut self, ui: &mut Ui) {
+        let back = ui.add(egui::Button::new("Back to your run").selected(true));
+        if let Some(origin) = self.origin.take_if(|_| back.clicked()) {
             let outcome = self.open(origin);
             self.report(outcome);
+        }
+        if icon_button(ui, icons::CLOSE, "Forget that run", false).clicked() {
+            self.origin = None;
+        }
+    }
+
+    /// Returns what the pointer is over.
+    fn side_panel(&mut self, ui: &mut Ui, with_parameters: bool) -> Option<Selection> {
+        if self.origin.is_some() {
+            ui.horizontal(|ui| self.way_back(ui));
         }
         let snapshots = self.player.frame.snapshots.clone();
         if snapshots.len() > 1 {

@@ -325,11 +325,17 @@ fn a_car_tells_what_it_sees_and_chose() {
 }
 
 #[test]
-fn the_gallery_opens_another_scene() {
-    let mut bench = Bench::junction(1);
+fn the_gallery_opens_another_scene_and_an_edited_run_is_not_lost() {
+    let mut bench = Bench::junction(9);
+    bench.send(Command::Edit("demand", "0.4".to_owned()));
     bench.press(Key::G);
     bench.click("Open market");
     assert_eq!(bench.lab().view.world, "market");
+    bench.click("Back to your run");
+    assert_eq!(
+        (bench.lab().snapshot().tick, bench.setting("demand")),
+        (9, Value::Number(0.4))
+    );
 }
 
 #[test]

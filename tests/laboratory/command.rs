@@ -126,6 +126,7 @@ fn out_holds_the_metrics_the_norms_and_a_scene_that_replays() {
 fn bad_input_gets_status_2_and_a_remedy() {
     for (args, remedy) in [
         (&["run", "junktion"][..], "one of junction"),
+        (&["rnu", "junction"], "The commands are scenes, run"),
         (&["run", "missing.ron"], "missing.ron: cannot be read"),
         (
             &["run", "junction", "--set", "infringement"],
@@ -144,6 +145,51 @@ fn bad_input_gets_status_2_and_a_remedy() {
         let message = refusal(args);
         assert!(message.contains(remedy), "{args:?}: {message}");
     }
+}
+
+#[test]
+fn a_run_goes_on_to_an_edit_that_comes_after_its_end() {
+    let end = json(&IRON)["ticks"].as_u64().unwrap();
+    let edit = format!("{}:infringement=0", end + 500);
+    assert_eq!(
+        json(&[&IRON[..], &["--edit", &edit]].concat())["ticks"],
+        end + 501
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_leaves_a_whole_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_giveway"));
+    command
+        .args(IRON)
+        .args(["--ticks", "1000000000", "--out"])
+        .arg(folder.path());
+    let mut run = command.stderr(Stdio::null()).spawn().unwrap();
+    let metrics = folder.path().join("metrics.csv");
+    while !fs::metadata(&metrics).is_ok_and(|file| file.len() > 0) {
+        assert!(run.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    let kill = format!("kill -s INT {}", run.id());
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(run.wait().unwrap().code(), Some(2));
+    let last = csv::Reader::from_path(metrics)
+        .unwrap()
+        .records()
+        .map(Result::unwrap)
+        .last()
+        .unwrap();
+    let result: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("result.json")).unwrap()).unwrap();
+    assert_eq!(last[0], result["ticks"].to_string());
 }
 
 #[test]

@@ -43,6 +43,31 @@ fn history_stays_small_and_keeps_its_beginning() {
     assert!(history.marks()[0].tick < 30);
 }
 
+#[test]
+fn a_plotted_rate_shows_an_edit_at_once() {
+    let mut timeline = Timeline::new(
+        Catalog::built_in()
+            .scene("junction")
+            .unwrap()
+            .start()
+            .unwrap(),
+    );
+    timeline.seek(10_000);
+    let mut collisions = |edit: Option<&str>, tick| {
+        edit.into_iter()
+            .for_each(|value| timeline.edit("infringement", value).unwrap());
+        timeline.seek(tick);
+        let history = timeline.history();
+        let metric = history
+            .metrics()
+            .iter()
+            .position(|it| it.key == "regulated_collisions");
+        history.series(metric.unwrap()).last().unwrap().1
+    };
+    assert!(collisions(None, 10_000) > 0.5);
+    assert!(collisions(Some("0"), 10_040) < 0.1);
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 

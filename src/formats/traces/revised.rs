@@ -104,9 +104,17 @@ fn reason(assessment: &Assessment) -> String {
     let weaker =
         "Collect traces under a weaker norm, or none, so that good behaviour is there to be seen.";
     match assessment.verdict {
-        Verdict::Recommended => format!(
-            "the revision scores {unseen:.3} on traces it did not see, against {majority:.3} for the majority label."
-        ),
+        Verdict::Recommended => {
+            let as_good = assessment
+                .constants
+                .as_ref()
+                .filter(|rule| rule.confusion.accuracy() >= unseen);
+            let caveat = as_good.map_or_else(String::new, |rule| format!(
+"\nBut a rule on per-trace constants alone scores {:.3}: these traces show who fails better than what they do wrong.", rule.confusion.accuracy()));
+            format!(
+                "the revision scores {unseen:.3} on traces it did not see, against {majority:.3} for the majority label.{caveat}"
+            )
+        }
         Verdict::OneLabel if positive == 0 => {
             format!("every trace is negative, so there is nothing to tell apart.\n{weaker}")
         }

@@ -12,6 +12,7 @@ use crate::view::{Desk, Palette, icons};
 struct Draft {
     norm: Norm,
     replaces: Option<Norm>,
+    is_new: bool,
 }
 
 /// The "Add a norm" button, or the editor it opens.
@@ -36,6 +37,7 @@ pub fn add_norm(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
                 Draft {
                     norm,
                     replaces: None,
+                    is_new: true,
                 },
             )
         });
@@ -83,6 +85,7 @@ pub fn controls(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) 
             let draft = Draft {
                 norm: node.norm.clone(),
                 replaces: Some(node.norm.clone()),
+                is_new: true,
             };
             ui.data_mut(|data| data.insert_temp(id, draft));
         }
@@ -160,6 +163,9 @@ fn edit_draft(junction: &Junction, id: Id, ui: &mut Ui, desk: &mut Desk) -> bool
                 is_open = false;
             }
             is_open &= !ui.button("Cancel").clicked();
+            if std::mem::take(&mut draft.is_new) {
+                ui.scroll_to_cursor(None);
+            }
         });
     });
     ui.data_mut(|data| {

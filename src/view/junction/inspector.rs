@@ -187,7 +187,11 @@ fn explanation(junction: &Junction, node: &Node, ui: &mut Ui) {
         .cases()
         .answered_by(&node.norm, vocabulary.grammar());
     let cases = cases.filter(|case| case.count > 0 && !case.conflict.is_regulated());
-    for case in cases.k_largest_by_key(3, |case| case.count) {
+    let cases = cases
+        .sorted_by_key(|case| std::cmp::Reverse(case.count))
+        .collect_vec();
+    let (shown, others) = cases.split_at(cases.len().min(3));
+    for case in shown {
         ui.horizontal(|ui| {
             let palette = Palette::of(ui.ctx());
             for party in case.conflict.parties() {
@@ -214,6 +218,12 @@ fn explanation(junction: &Junction, node: &Node, ui: &mut Ui) {
                 grouped(case.first_seen)
             ));
         });
+    }
+    if !others.is_empty() {
+        ui.small(format!(
+            "and {} of other kinds",
+            grouped(others.iter().map(|case| case.count).sum())
+        ));
     }
     if let Some(without) = junction
         .assessment

@@ -42,6 +42,7 @@ pub fn register(views: &mut Views) {
 
 struct Junction {
     tick: u64,
+    is_learning: bool,
     scenery: Arc<Scenery>,
     traffic: Traffic,
     regulator: Regulator,
@@ -78,12 +79,15 @@ impl Junction {
 
 impl Exhibit for Junction {
     fn capture(simulation: &Simulation, earlier: Option<&Self>) -> Self {
-        let world = simulation.world();
+        let (world, setting) = (simulation.world(), |key| {
+            simulation.settings().field::<String>(key)
+        });
         let map = &world.resource::<Road>().map;
         Self {
             tick: simulation.tick(),
+            is_learning: setting("strategy") != "none",
             scenery: earlier.map_or_else(
-                || Arc::new(Scenery::of(map)),
+                || Arc::new(Scenery::of(map, setting("script") != "[]")),
                 |earlier| earlier.scenery.clone(),
             ),
             traffic: Traffic::capture(world, map),

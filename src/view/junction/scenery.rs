@@ -34,7 +34,8 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub fn of(map: &Map) -> Self {
+    /// Scripted cars may come to grief anywhere, so `is_scripted` puts the whole map in view.
+    pub fn of(map: &Map, is_scripted: bool) -> Self {
         let size = map.drawing.size();
         // Beyond the edge, each road goes on as it left.
         let tile = |point: Point| {
@@ -53,7 +54,7 @@ impl Scenery {
         };
 
         let mut scenery = Self {
-            bounds: bounds(map),
+            bounds: bounds(map, is_scripted),
             runs: Vec::new(),
             dashes: Vec::new(),
             arrows: Vec::new(),
@@ -152,7 +153,7 @@ impl Scenery {
 }
 
 /// The crossings and their surroundings, since that is where things happen.
-fn bounds(map: &Map) -> Rect {
+fn bounds(map: &Map, show_all: bool) -> Rect {
     let whole = Rect::from_two_pos(
         Pos2::ZERO,
         place(map.drawing.size() + Point { x: -1, y: -1 }),
@@ -164,7 +165,7 @@ fn bounds(map: &Map) -> Rect {
         .filter(|(_, tile)| *tile == Tile::Crossing)
         .map(|(point, _)| place(point));
     let around = Rect::from_points(&crossings.collect::<Vec<_>>()).expand(5.2);
-    if around.is_positive() {
+    if around.is_positive() && !show_all {
         around.intersect(whole.expand(2.0))
     } else {
         whole

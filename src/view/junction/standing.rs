@@ -12,6 +12,7 @@ pub fn badges(junction: &Junction) -> Vec<Badge> {
     let (text, tone) = match (&junction.lock, quiet * 100 / needed.max(1)) {
         (Some(lock), _) if lock.is_gridlock => ("In gridlock".to_owned(), Tone::Bad),
         (Some(_), _) => ("In deadlock".to_owned(), Tone::Bad),
+        _ if !junction.is_learning => ("Fixed norms".to_owned(), Tone::Neutral),
         _ if regulator.converged() => ("Converged".to_owned(), Tone::Neutral),
         _ if regulator.finished() => ("Not converged".to_owned(), Tone::Neutral),
         (_, 0) => ("Learning".to_owned(), Tone::Neutral),

@@ -93,7 +93,7 @@ pub(super) const METRICS: &[Metric] = {
             read,
         }
     }
-    const RIGHT: &str = "Precision: share of words right";
+    const RIGHT: &str = "Share of words heard that are right";
     const SURE: &str = "Share of words it is sure of";
     &[
         share("precision_likelihood", "likelihood", RIGHT, |w| {
