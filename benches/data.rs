@@ -34,52 +34,22 @@ fn main() -> Result<ExitCode> {
         "{:46}{:>7}{:>8}{:>7}{:>9}{:>13}{:>13}",
         "", "MB", "s", "MB/s", "peak MB", "parser MB/s", "Python MB/s"
     );
-    let by_section = [
-        "check",
-        "--norm",
-        "(section>=2 & type=truck, speed>=90km/h, section>=7)",
-    ];
+    let by_section = ["check", "--norm", "(section>=2 & type=truck, speed>=90km/h, section>=7)"];
     let by_km = ["revise", "--norm", "(km>=7 & type=car, speed>=108, km>=8)"];
-    let by_event = [
-        "check",
-        "--norm",
-        r#"("concept:name"=a1, cost>=90, "concept:name"=a2)"#,
-    ];
-    measure("revise, CSV, 100,000 traces", &by_km, |out| {
-        table(out, 100_000)
+    let by_event = ["check", "--norm", r#"("concept:name"=a1, cost>=90, "concept:name"=a2)"#];
+    measure("revise, CSV, 100,000 traces", &by_km, |out| table(out, 100_000))?;
+    measure("revise, CSV, 1,000,000 traces", &by_km, |out| table(out, 1_000_000))?;
+    measure("check, SUMO XML, 3,000 vehicles", &by_section, |out| sumo(out, 3_000, 1, true))?;
+    measure("check, SUMO XML, 30,000 vehicles", &by_section, |out| sumo(out, 30_000, 1, true))?;
+    measure("check, SUMO XML, 3,000 vehicles, 0.1 s steps", &by_section, |out| {
+        sumo(out, 3_000, 10, true)
     })?;
-    measure("revise, CSV, 1,000,000 traces", &by_km, |out| {
-        table(out, 1_000_000)
-    })?;
-    measure("check, SUMO XML, 3,000 vehicles", &by_section, |out| {
-        sumo(out, 3_000, 1, true)
-    })?;
-    measure("check, SUMO XML, 30,000 vehicles", &by_section, |out| {
-        sumo(out, 30_000, 1, true)
-    })?;
-    measure(
-        "check, SUMO XML, 3,000 vehicles, 0.1 s steps",
-        &by_section,
-        |out| sumo(out, 3_000, 10, true),
-    )?;
-    measure("check, SUMO CSV, 3,000 vehicles", &by_section, |out| {
-        sumo(out, 3_000, 1, false)
-    })?;
-    measure("check, SUMO CSV, 30,000 vehicles", &by_section, |out| {
-        sumo(out, 30_000, 1, false)
-    })?;
-    measure("check, XES, 5,000 traces", &by_event, |out| {
-        event_log(out, 5_000)
-    })?;
-    measure("check, XES, 50,000 traces", &by_event, |out| {
-        event_log(out, 50_000)
-    })?;
-    measure("revise, .trace, 10,000 traces", &["revise"], |out| {
-        ltl(out, 10_000)
-    })?;
-    measure("revise, .trace, 100,000 traces", &["revise"], |out| {
-        ltl(out, 100_000)
-    })?;
+    measure("check, SUMO CSV, 3,000 vehicles", &by_section, |out| sumo(out, 3_000, 1, false))?;
+    measure("check, SUMO CSV, 30,000 vehicles", &by_section, |out| sumo(out, 30_000, 1, false))?;
+    measure("check, XES, 5,000 traces", &by_event, |out| event_log(out, 5_000))?;
+    measure("check, XES, 50,000 traces", &by_event, |out| event_log(out, 50_000))?;
+    measure("revise, .trace, 10,000 traces", &["revise"], |out| ltl(out, 10_000))?;
+    measure("revise, .trace, 100,000 traces", &["revise"], |out| ltl(out, 100_000))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -92,32 +62,15 @@ fn measure(name: &str, words: &[&str], write: impl FnOnce(&mut Out) -> Result<()
 
     let start = Instant::now();
     let mut command = Command::new(std::env::current_exe()?);
-    let output = command
-        .env(AS_COMMAND, "1")
-        .args(words)
-        .arg(file.path())
-        .output()?;
-    let (seconds, said) = (
-        start.elapsed().as_secs_f64(),
-        String::from_utf8_lossy(&output.stderr),
-    );
-    ensure!(
-        matches!(output.status.code(), Some(0 | 1)),
-        "{name}: {said}"
-    );
-    let peak = said
-        .split_whitespace()
-        .next()
-        .and_then(|kilobytes| kilobytes.parse::<f64>().ok());
+    let output = command.env(AS_COMMAND, "1").args(words).arg(file.path()).output()?;
+    let (seconds, said) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
+    ensure!(matches!(output.status.code(), Some(0 | 1)), "{name}: {said}");
+    let peak = said.split_whitespace().next().and_then(|kilobytes| kilobytes.parse::<f64>().ok());
 
     let is_xml = name.contains("XML") || name.contains("XES");
     let is_parsed = is_xml || name.contains("CSV");
-    let parser = is_parsed
-        .then(|| parse_only(file.path(), is_xml))
-        .transpose()?;
-    let python = (is_parsed && megabytes < 50.0)
-        .then(|| python(file.path(), is_xml))
-        .flatten();
+    let parser = is_parsed.then(|| parse_only(file.path(), is_xml)).transpose()?;
+    let python = (is_parsed && megabytes < 50.0).then(|| python(file.path(), is_xml)).flatten();
     let figure = |figure: Option<f64>| figure.map_or("-".into(), |figure| format!("{figure:.0}"));
     let [own, parser, python] =
         [Some(seconds), parser, python].map(|it| figure(it.map(|seconds| megabytes / seconds)));
@@ -128,10 +81,7 @@ fn measure(name: &str, words: &[&str], write: impl FnOnce(&mut Out) -> Result<()
 
 /// The seconds that it takes to walk every attribute or cell, and do nothing with it.
 fn parse_only(path: &Path, is_xml: bool) -> Result<f64> {
-    let (start, file) = (
-        Instant::now(),
-        BufReader::with_capacity(1 << 16, File::open(path)?),
-    );
+    let (start, file) = (Instant::now(), BufReader::with_capacity(1 << 16, File::open(path)?));
     if is_xml {
         let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(file), Vec::new());
         loop {
@@ -162,17 +112,15 @@ fn python(path: &Path, is_xml: bool) -> Option<f64> {
     let script = format!(
         "import sys, time, {import}\nstart = time.time()\n{work}\nprint(time.time() - start)"
     );
-    ["/usr/bin/python3", "python3"]
-        .into_iter()
-        .find_map(|program| {
-            let output = Command::new(program)
-                .args(["-c", &script])
-                .arg(path)
-                .stderr(Stdio::null())
-                .output()
-                .ok()?;
-            String::from_utf8(output.stdout).ok()?.trim().parse().ok()
-        })
+    ["/usr/bin/python3", "python3"].into_iter().find_map(|program| {
+        let output = Command::new(program)
+            .args(["-c", &script])
+            .arg(path)
+            .stderr(Stdio::null())
+            .output()
+            .ok()?;
+        String::from_utf8(output.stdout).ok()?.trim().parse().ok()
+    })
 }
 
 /// Ten states a trace. A truck that goes fast is mostly negative.
@@ -187,10 +135,8 @@ fn table(out: &mut Out, traces: u64) -> Result<()> {
             "positive"
         };
         for km in 1..=10 {
-            let (speed, gap) = (
-                top.min(50 + 12 * km) - random.random_range(0..8),
-                random.random_range(5..300),
-            );
+            let (speed, gap) =
+                (top.min(50 + 12 * km) - random.random_range(0..8), random.random_range(5..300));
             writeln!(
                 out,
                 "{trace},{km},{},{speed},{gap},{label}",
@@ -231,16 +177,11 @@ fn sumo(out: &mut Out, vehicles: u32, steps_a_second: u32, is_xml: bool) -> Resu
             writeln!(out, "    <timestep time=\"{time:.2}\">")?;
         }
         for (id, x, wish) in &mut on_road {
-            let (speed, gap): (f64, f64) = (
-                *wish - random.random_range(0.0..1.0),
-                random.random_range(5.0..99.0),
-            );
+            let (speed, gap): (f64, f64) =
+                (*wish - random.random_range(0.0..1.0), random.random_range(5.0..99.0));
             *x += speed / f64::from(steps_a_second);
-            let (kind, pos, edge) = (
-                ["car", "truck"][*id as usize % 2],
-                *x % 100.0,
-                (*x / 100.0).min(9.0) as u32,
-            );
+            let (kind, pos, edge) =
+                (["car", "truck"][*id as usize % 2], *x % 100.0, (*x / 100.0).min(9.0) as u32);
             let row = format!(
                 "veh{id},{x:.2},-4.80,90.00,{kind},{speed:.2},{pos:.2},e{edge}_1,0.00,veh0,{wish:.2},{gap:.2}"
             );
@@ -260,11 +201,7 @@ fn sumo(out: &mut Out, vehicles: u32, steps_a_second: u32, is_xml: bool) -> Resu
         }
         on_road.retain(|&(_, x, _)| x < 1000.0);
     }
-    Ok(write!(
-        out,
-        "{}",
-        if is_xml { "</fcd-export>" } else { "" }
-    )?)
+    Ok(write!(out, "{}", if is_xml { "</fcd-export>" } else { "" })?)
 }
 
 /// Fifteen events a trace, with four attributes each.
@@ -272,10 +209,7 @@ fn event_log(out: &mut Out, traces: u64) -> Result<()> {
     let mut random = Random::seed_from_u64(traces);
     writeln!(out, "<log>")?;
     for trace in 0..traces {
-        writeln!(
-            out,
-            "\t<trace>\n\t\t<string key=\"concept:name\" value=\"{trace}\"/>"
-        )?;
+        writeln!(out, "\t<trace>\n\t\t<string key=\"concept:name\" value=\"{trace}\"/>")?;
         for day in 10..25 {
             let [activity, clerk, cost, minute] =
                 [20, 50, 100, 60].map(|below| random.random_range(0..below));

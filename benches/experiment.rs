@@ -18,14 +18,8 @@ fn main() -> Result<()> {
         &format!("{unjudged} --seeds 100 --jobs 2"),
     )?;
 
-    let one = measure(
-        "90 of those runs, one job",
-        &format!("{unjudged} --seeds 10 --jobs 1"),
-    )?;
-    let two = measure(
-        "90 of those runs, two jobs",
-        &format!("{unjudged} --seeds 10 --jobs 2"),
-    )?;
+    let one = measure("90 of those runs, one job", &format!("{unjudged} --seeds 10 --jobs 1"))?;
+    let two = measure("90 of those runs, two jobs", &format!("{unjudged} --seeds 10 --jobs 2"))?;
     println!("Two jobs are {:.2} times as fast as one", one / two);
 
     for runs in [10_000, 100_000] {
@@ -66,9 +60,7 @@ fn measure(name: &str, arguments: &str) -> Result<f64> {
     }
     ensure!(child.wait()?.success(), "`giveway {arguments}` failed");
     let seconds = start.elapsed().as_secs_f64();
-    let used = children_seconds()
-        .zip(used_before)
-        .map_or(f64::NAN, |(now, before)| now - before);
+    let used = children_seconds().zip(used_before).map_or(f64::NAN, |(now, before)| now - before);
     println!("{name:52}{seconds:>9.1}{used:>9.1}{peak:>11.1}");
     Ok(seconds)
 }
@@ -83,7 +75,5 @@ fn peak_megabytes(process: u32) -> Option<f64> {
 fn children_seconds() -> Option<f64> {
     let stat = fs::read_to_string("/proc/self/stat").ok()?;
     let fields = stat.rsplit_once(')')?.1.split_whitespace().skip(13).take(2);
-    fields
-        .map(|ticks| Some(ticks.parse::<f64>().ok()? / 100.0))
-        .sum()
+    fields.map(|ticks| Some(ticks.parse::<f64>().ok()? / 100.0)).sum()
 }

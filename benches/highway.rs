@@ -58,10 +58,7 @@ fn simulation() -> Result<()> {
         Err(error) => println!("SUMO was not run: {error:#}"),
     }
     for scene in ["highway", "highway-10km"] {
-        println!(
-            "a whole steer run of {scene:<19}{:>12.2} s",
-            run(scene, 1, &[])?.1
-        );
+        println!("a whole steer run of {scene:<19}{:>12.2} s", run(scene, 1, &[])?.1);
     }
     Ok(())
 }
@@ -69,15 +66,11 @@ fn simulation() -> Result<()> {
 /// SUMO's own count of its vehicle updates a second, with no output, monitoring or emissions to compute.
 fn sumo() -> Result<f64> {
     let folder = tempfile::tempdir()?;
-    let nodes = (0..=10)
-        .map(|km| format!(r#"<node id="n{km}" x="{}" y="0"/>"#, km * 1000))
-        .join("\n");
+    let nodes =
+        (0..=10).map(|km| format!(r#"<node id="n{km}" x="{}" y="0"/>"#, km * 1000)).join("\n");
     let edges = (1..=10)
         .map(|km| {
-            format!(
-                r#"<edge id="km{km}" from="n{}" to="n{km}" numLanes="3" speed="100"/>"#,
-                km - 1
-            )
+            format!(r#"<edge id="km{km}" from="n{}" to="n{km}" numLanes="3" speed="100"/>"#, km - 1)
         })
         .join("\n");
     let route = (1..=10).map(|km| format!("km{km}")).join(" ");
@@ -106,10 +99,7 @@ fn sumo() -> Result<f64> {
             .output()
             .context(program)
     };
-    call(
-        "netconvert",
-        "-n nodes.xml -e edges.xml -o net.xml -X never",
-    )?;
+    call("netconvert", "-n nodes.xml -e edges.xml -o net.xml -X never")?;
     let arguments = "-n net.xml -r routes.xml --max-depart-delay 0 --collision.action none -X never --no-step-log --duration-log.statistics";
     let log = String::from_utf8(call("sumo", arguments)?.stdout)?;
     Ok(log
@@ -131,14 +121,8 @@ fn searches() -> Result<()> {
             ][..count]
                 .to_vec();
             let traces = highway::simulate(&paper_settings(), &norms, Seed::new(seed), 1500)?;
-            let (seconds, revision) = timed(|| {
-                Request {
-                    norms,
-                    method,
-                    ..Request::default()
-                }
-                .revise(&traces)
-            });
+            let (seconds, revision) =
+                timed(|| Request { norms, method, ..Request::default() }.revise(&traces));
             times.push((1000.0 * seconds, revision?.complete));
         }
         times.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -165,10 +149,7 @@ fn a_million_traces() -> Result<()> {
     out.flush()?;
     for method in Method::NAMES {
         let mut command = Command::new(env!("CARGO_BIN_EXE_giveway"));
-        command
-            .arg("revise")
-            .arg(file.path())
-            .env("RAYON_NUM_THREADS", "1");
+        command.arg("revise").arg(file.path()).env("RAYON_NUM_THREADS", "1");
         command.args(["--norm", &norms[0].to_string(), "--method", method]);
         let (seconds, peak) = timed(|| peak_memory(&mut command));
         let memory = peak?.map_or("not measured".into(), |kb| format!("{} MB", kb / 1024));
@@ -203,15 +184,10 @@ fn steer_from_random_norms() -> Result<()> {
     for reviser in ["steer", "ddnr", "exact"] {
         let (mut shares, mut slowest, mut jams) = (Vec::new(), 0.0_f64, 0);
         for seed in 1..=100 {
-            let (simulation, seconds) = run(
-                "highway",
-                seed,
-                &["norms=random", &format!("reviser={reviser}")],
-            )?;
+            let (simulation, seconds) =
+                run("highway", seed, &["norms=random", &format!("reviser={reviser}")])?;
             jams += u32::from(
-                simulation.world().resource::<Rounds>().finished()[0]
-                    .confusion
-                    .positive_share()
+                simulation.world().resource::<Rounds>().finished()[0].confusion.positive_share()
                     < 0.1,
             );
             shares.push(fresh_share(
@@ -238,18 +214,11 @@ fn steer_against_a_grid() -> Result<()> {
         let types = types.replace(r#""car", share: 1"#, &format!(r#""car", share: {car}"#));
         format!(
             "types={}",
-            types.replace(
-                r#""truck", share: 1"#,
-                &format!(r#""truck", share: {truck}"#)
-            )
+            types.replace(r#""truck", share: 1"#, &format!(r#""truck", share: {truck}"#))
         )
     };
     let cases = [
-        (
-            "max(co2) <= 85 & duration <= 42",
-            "80% trucks",
-            vec![mix(1, 4)],
-        ),
+        ("max(co2) <= 85 & duration <= 42", "80% trucks", vec![mix(1, 4)]),
         (
             "max(speed) <= 125 & duration <= 40",
             "90% cars, light traffic",
@@ -264,20 +233,12 @@ fn steer_against_a_grid() -> Result<()> {
     ];
     for (objective, traffic, mut settings) in cases {
         settings.push(format!("objective={objective}"));
-        let (simulation, _) = run(
-            "highway",
-            1,
-            &settings.iter().map(String::as_str).collect_vec(),
-        )?;
-        let (settings, steered) = (
-            simulation.settings(),
-            simulation.world().resource::<Law>().norms(),
-        );
+        let (simulation, _) =
+            run("highway", 1, &settings.iter().map(String::as_str).collect_vec())?;
+        let (settings, steered) =
+            (simulation.settings(), simulation.world().resource::<Law>().norms());
         let best = grid_search(settings)?;
-        println!(
-            "{objective}, {traffic}: no norm {:.3}",
-            fresh_share(settings, &[])?
-        );
+        println!("{objective}, {traffic}: no norm {:.3}", fresh_share(settings, &[])?);
         for (name, norms) in [("steer", steered), ("grid", &best)] {
             println!(
                 "  {name:<6}{:.3}  {}",
@@ -296,28 +257,19 @@ fn grid_search(settings: &Settings) -> Result<Vec<Norm>> {
         .collect_vec();
     let speeds = (60..=168).step_by(4).map(|limit| format!("speed>={limit}"));
     let gaps = (5..=60).step_by(5).map(|limit| format!("dist<={limit}"));
-    let limits = iproduct!(
-        ["always", "type=car", "type=truck"],
-        windows,
-        speeds.chain(gaps)
-    )
-    // A gap at the entry would raise the share by keeping vehicles out.
-    .filter(|(_, (from, _), limit)| *from > 1 || limit.starts_with("speed"))
-    .map(|(who, (from, until), limit)| {
-        Norm::parse_list(&format!("(km>={from} & {who}, {limit}, km>={until})"))
-    });
+    let limits = iproduct!(["always", "type=car", "type=truck"], windows, speeds.chain(gaps))
+        // A gap at the entry would raise the share by keeping vehicles out.
+        .filter(|(_, (from, _), limit)| *from > 1 || limit.starts_with("speed"))
+        .map(|(who, (from, until), limit)| {
+            Norm::parse_list(&format!("(km>={from} & {who}, {limit}, km>={until})"))
+        });
     let mut field: Vec<Vec<Norm>> = limits.try_collect()?;
     for (count, kept) in [(500, 30), (6000, 1)] {
         let scored = std::iter::once(Vec::new()).chain(field).map(|norms| {
-            Ok((
-                positive_share(settings, &norms, Seed::new(2_000_000), count)?,
-                norms,
-            ))
+            Ok((positive_share(settings, &norms, Seed::new(2_000_000), count)?, norms))
         });
-        let scored = scored
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .sorted_by(|a, b| b.0.total_cmp(&a.0));
+        let scored =
+            scored.collect::<Result<Vec<_>>>()?.into_iter().sorted_by(|a, b| b.0.total_cmp(&a.0));
         field = scored.take(kept).map(|(_, norms)| norms).collect();
     }
     Ok(field.remove(0))

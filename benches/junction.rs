@@ -20,12 +20,7 @@ const QUEUE: &str = "front(car-heading-left) & right(car-heading-left)";
 
 fn main() -> anyhow::Result<()> {
     println!("`giveway run junction --ticks 500000`, without verdicts");
-    for setting in [
-        "strategy=iron",
-        "strategy=base",
-        "strategy=cover",
-        "audit=false",
-    ] {
+    for setting in ["strategy=iron", "strategy=base", "strategy=cover", "audit=false"] {
         let run = "run junction --ticks 500000 --set verdict=false --set".split(' ');
         let seconds = median_seconds(&run.chain([setting]).collect_vec())?;
         println!("  {setting:24}{:>10.0} ticks/s", 500_000.0 / seconds);
@@ -58,10 +53,7 @@ fn main() -> anyhow::Result<()> {
 }
 
 fn norms(preconditions: &[&str]) -> String {
-    preconditions
-        .iter()
-        .map(|it| format!("{it} -> prh(go)"))
-        .join(";")
+    preconditions.iter().map(|it| format!("{it} -> prh(go)")).join(";")
 }
 
 /// Of three runs of the binary.
@@ -79,12 +71,9 @@ fn median_seconds(arguments: &[&str]) -> anyhow::Result<f64> {
 /// The mean number of cars, and the time for each, once the grid has filled.
 fn cost_of_a_car(side: u64) -> anyhow::Result<(f64, f64)> {
     let mut scene = Catalog::built_in().scene("junction")?;
-    for setting in [
-        &format!("columns={side}"),
-        &format!("rows={side}"),
-        "strategy=iron",
-        "verdict=false",
-    ] {
+    for setting in
+        [&format!("columns={side}"), &format!("rows={side}"), "strategy=iron", "verdict=false"]
+    {
         scene.set(setting)?;
     }
     let mut simulation = scene.start()?;
@@ -95,12 +84,6 @@ fn cost_of_a_car(side: u64) -> anyhow::Result<(f64, f64)> {
     while car_ticks(&simulation) < before + 10_000_000 {
         simulation.step();
     }
-    let (seconds, cars) = (
-        start.elapsed().as_secs_f64(),
-        (car_ticks(&simulation) - before) as f64,
-    );
-    Ok((
-        cars / (simulation.tick() - 3_000) as f64,
-        1e9 * seconds / cars,
-    ))
+    let (seconds, cars) = (start.elapsed().as_secs_f64(), (car_ticks(&simulation) - before) as f64);
+    Ok((cars / (simulation.tick() - 3_000) as f64, 1e9 * seconds / cars))
 }

@@ -25,39 +25,24 @@ fn main() -> anyhow::Result<()> {
         seeks(ticks)?;
     }
 
-    println!(
-        "\n{:44}{:>10}",
-        "Recording 10 s at 1280x720, whole command", "frames/s"
-    );
+    println!("\n{:44}{:>10}", "Recording 10 s at 1280x720, whole command", "frames/s");
     let folder = tempfile::tempdir()?;
     std::env::set_current_dir(&folder)?;
     for scene in ["junction", "highway", "market"] {
-        let filmed = giveway(&format!(
-            "record {scene} --seconds 10 --json --out {scene}.mp4"
-        ));
-        let rate = filmed
-            .ok()
-            .and_then(|(seconds, result)| Some(result["frames"].as_f64()? / seconds));
+        let filmed = giveway(&format!("record {scene} --seconds 10 --json --out {scene}.mp4"));
+        let rate =
+            filmed.ok().and_then(|(seconds, result)| Some(result["frames"].as_f64()? / seconds));
         println!("{scene:44}{:>10}", figure(rate));
     }
 
-    println!(
-        "\n{:44}{:>10}{:>10}",
-        "The window at 1280x720", "frames/s", "peak MB"
-    );
+    println!("\n{:44}{:>10}{:>10}", "The window at 1280x720", "frames/s", "peak MB");
     for scene in Catalog::built_in().names() {
         window(scene, &format!("{scene} --at 200"));
     }
     window("50 by 50 junctions, 10,000 cars", &crowded_city()?);
     let is_full = std::env::args().any(|argument| argument == "full");
-    for scene in ["junction", "market", "highway"]
-        .iter()
-        .take(if is_full { 3 } else { 1 })
-    {
-        window(
-            &format!("{scene}, after ten million ticks"),
-            &format!("{scene} --at 10000000"),
-        );
+    for scene in ["junction", "market", "highway"].iter().take(if is_full { 3 } else { 1 }) {
+        window(&format!("{scene}, after ten million ticks"), &format!("{scene} --at 10000000"));
     }
     Ok(())
 }
@@ -78,13 +63,7 @@ fn seeks(ticks: u64) -> anyhow::Result<()> {
 
 /// The arguments that open a city at the first tick at which it holds 10,000 cars.
 fn crowded_city() -> anyhow::Result<String> {
-    let settings = [
-        "columns=50",
-        "rows=50",
-        "demand=0.5",
-        "audit=false",
-        "verdict=false",
-    ];
+    let settings = ["columns=50", "rows=50", "demand=0.5", "audit=false", "verdict=false"];
     let mut scene = Catalog::built_in().scene("city")?;
     settings.iter().try_for_each(|setting| scene.set(setting))?;
     let mut simulation = scene.start()?;
@@ -92,17 +71,11 @@ fn crowded_city() -> anyhow::Result<String> {
         anyhow::ensure!(!simulation.finished(), "the city never held 10,000 cars");
         simulation.step();
     }
-    Ok(format!(
-        "city --set {} --at {}",
-        settings.iter().join(" --set "),
-        simulation.tick()
-    ))
+    Ok(format!("city --set {} --at {}", settings.iter().join(" --set "), simulation.tick()))
 }
 
 fn window(name: &str, arguments: &str) {
-    let result = giveway(&format!("{arguments} --measure-frames 3"))
-        .unwrap_or_default()
-        .1;
+    let result = giveway(&format!("{arguments} --measure-frames 3")).unwrap_or_default().1;
     let [rate, memory] =
         ["frames_per_second", "peak_megabytes"].map(|key| figure(result[key].as_f64()));
     println!("{name:44}{rate:>10}{memory:>10}");
@@ -110,11 +83,8 @@ fn window(name: &str, arguments: &str) {
 
 /// The seconds that a command took, and the JSON it printed.
 fn giveway(arguments: &str) -> anyhow::Result<(f64, Value)> {
-    let (seconds, output) = timed(|| {
-        Command::new(env!("CARGO_BIN_EXE_giveway"))
-            .args(arguments.split(' '))
-            .output()
-    });
+    let (seconds, output) =
+        timed(|| Command::new(env!("CARGO_BIN_EXE_giveway")).args(arguments.split(' ')).output());
     Ok((seconds, serde_json::from_slice(&output?.stdout)?))
 }
 

@@ -40,20 +40,11 @@ struct Setting {
 
 impl Setting {
     fn of(variant: Variant) -> Self {
-        Self {
-            name: variant.name(),
-            variant,
-            words: 16,
-            adjust: |_| {},
-        }
+        Self { name: variant.name(), variant, words: 16, adjust: |_| {} }
     }
 
     fn basic(name: &'static str, adjust: fn(&mut Community)) -> Self {
-        Self {
-            name,
-            adjust,
-            ..Self::of(Variant::Basic)
-        }
+        Self { name, adjust, ..Self::of(Variant::Basic) }
     }
 
     fn draw(&self, count: usize, seed: u64) -> (Community, Vec<Interaction>) {
@@ -76,16 +67,9 @@ fn speed() -> anyhow::Result<()> {
     );
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("log.csv");
-    for (words, count, seeds) in [
-        (16, 1_000, 5),
-        (16, 10_000, 1),
-        (64, 4_000, 1),
-        (256, 16_000, 1),
-    ] {
-        let setting = Setting {
-            words,
-            ..Setting::of(Variant::Basic)
-        };
+    for (words, count, seeds) in [(16, 1_000, 5), (16, 10_000, 1), (64, 4_000, 1), (256, 16_000, 1)]
+    {
+        let setting = Setting { words, ..Setting::of(Variant::Basic) };
         let mut means = [0.0; 6];
         for seed in 0..seeds {
             let (community, seen) = setting.draw(count, seed);
@@ -100,14 +84,7 @@ fn speed() -> anyhow::Result<()> {
             let (reading, log) = timed(|| read_log(&path, &LogOptions::default()));
             anyhow::ensure!(log?.interactions.len() == count, "the log was misread");
             let (checking, _) = timed(|| Audit::as_followed(&seen, truth));
-            let figures = [
-                paper,
-                likelihood,
-                found.precision(truth),
-                command,
-                reading,
-                checking,
-            ];
+            let figures = [paper, likelihood, found.precision(truth), command, reading, checking];
             for (mean, figure) in means.iter_mut().zip(figures) {
                 *mean += figure / seeds as f64;
             }

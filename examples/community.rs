@@ -68,14 +68,9 @@ impl Society for Community {
         let mut add =
             |names: &[&str], parent| names.iter().map(|it| terms.add(it, parent)).collect_vec();
         let users = add(&["newcomer", "regular"], Term::ANYTHING);
-        let sections = [
-            add(&["forum", "news"], discussion),
-            add(&["market"], Term::ANYTHING),
-        ];
-        let contents = [
-            add(&["insult", "obscenity"], abuse),
-            add(&["article", "advert"], Term::ANYTHING),
-        ];
+        let sections = [add(&["forum", "news"], discussion), add(&["market"], Term::ANYTHING)];
+        let contents =
+            [add(&["insult", "obscenity"], abuse), add(&["article", "advert"], Term::ANYTHING)];
 
         let mut dice = builder.seed().stream("members");
         for (number, &standing) in (0..Manners::read(settings).members).zip(users.iter().cycle()) {
@@ -94,12 +89,7 @@ impl Society for Community {
 
         let possible = iproduct!(users, sections.concat(), contents.concat());
         let possible = possible.map(|terms| Norm::from_iter(<[Term; 3]>::from(terms)));
-        Ok(Grammar::new(
-            &["user", "section", "content"],
-            "upload",
-            terms,
-            possible,
-        ))
+        Ok(Grammar::new(&["user", "section", "content"], "upload", terms, possible))
     }
 
     fn systems(&self) -> Systems {
@@ -133,18 +123,12 @@ fn upload_and_complain(
         };
 
         let offends = is_out_of_place(grammar.ground(context), grammar.taxonomy());
-        let viewers = members
-            .iter()
-            .filter(|it| conduct.acted() && (offends || it.is_crank));
+        let viewers = members.iter().filter(|it| conduct.acted() && (offends || it.is_crank));
         let complaints = viewers.filter(|it| dice.random_bool(it.touchiness)).count();
         total.0 += complaints as u64;
 
         let harmed = complaints as f64 > manners.tolerance * members.len() as f64;
-        observation.0.acts.push(Act {
-            context,
-            conduct,
-            harmed,
-        });
+        observation.0.acts.push(Act { context, conduct, harmed });
         let conflict = harmed.then(|| Conflict::between([(context, conduct)]));
         observation.0.conflicts.extend(conflict);
     }

@@ -35,21 +35,9 @@ fn place(point: Point, height: f32) -> Transform {
 fn lay_road(mut commands: Commands, junction: Res<Junction>) {
     let map = &junction.world().resource::<Road>().map;
     let size = map.drawing.size();
-    commands.spawn((
-        Camera2d,
-        place(
-            Point {
-                x: size.x / 2,
-                y: size.y / 2,
-            },
-            0.0,
-        ),
-    ));
+    commands.spawn((Camera2d, place(Point { x: size.x / 2, y: size.y / 2 }, 0.0)));
     for &cell in &map.cells {
-        commands.spawn((
-            Sprite::from_color(Color::BLACK, Vec2::splat(CELL)),
-            place(cell, 0.0),
-        ));
+        commands.spawn((Sprite::from_color(Color::BLACK, Vec2::splat(CELL)), place(cell, 0.0)));
     }
 }
 
@@ -69,22 +57,16 @@ fn mirror_cars(
     let world = junction.world();
     let map = &world.resource::<Road>().map;
     let mut gone = std::mem::take(&mut *sprites);
-    let mut cars = world
-        .try_query::<(&Car, &Position, &Driver)>()
-        .expect("a junction has cars");
+    let mut cars = world.try_query::<(&Car, &Position, &Driver)>().expect("a junction has cars");
     for (&car, position, driver) in cars.iter(world) {
-        let sprite = gone
-            .remove(&car)
-            .unwrap_or_else(|| commands.spawn_empty().id());
+        let sprite = gone.remove(&car).unwrap_or_else(|| commands.spawn_empty().id());
         let colour = if driver.conduct == Conduct::Fulfilled {
             Color::srgb(0.3, 0.7, 0.9)
         } else {
             Color::WHITE
         };
         let look = Sprite::from_color(colour, Vec2::splat(CELL * 0.7));
-        commands
-            .entity(sprite)
-            .insert((look, place(map.point(position.lane.cell), 1.0)));
+        commands.entity(sprite).insert((look, place(map.point(position.lane.cell), 1.0)));
         sprites.insert(car, sprite);
     }
     for sprite in gone.into_values() {

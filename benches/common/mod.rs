@@ -20,11 +20,5 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 /// The most memory that a running process has held, where Linux tells. `process` is its id, or `self`.
 pub fn peak_kilobytes(process: impl Display) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status
-        .split_once("VmHWM:")?
-        .1
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
 }

@@ -43,9 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(spec) = &args.spec {
-        let [log] = args.files.as_slice() else {
-            bail!("--spec checks one log at a time")
-        };
+        let [log] = args.files.as_slice() else { bail!("--spec checks one log at a time") };
         return super::check_log::run(log, spec, args.json);
     }
     let norms = parse_norms(&args.norm)?;
@@ -53,16 +51,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         !norms.is_empty(),
         "--norm is empty: give one, as in \"(km>=2 & type=car, speed>=70, km>=7)\""
     );
-    let listed = if args.all || args.json {
-        usize::MAX
-    } else {
-        LISTED
-    };
+    let listed = if args.all || args.json { usize::MAX } else { LISTED };
     let checked = args.reading.read(&args.files, &[])?.check(&norms, listed)?;
     print_result(args.json, &checked, &checked)?;
-    Ok(if checked.violating == 0 {
-        Outcome::Done
-    } else {
-        Outcome::Negative
-    })
+    Ok(if checked.violating == 0 { Outcome::Done } else { Outcome::Negative })
 }

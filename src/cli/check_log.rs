@@ -20,14 +20,7 @@ pub fn run(log: &Path, spec: &Path, json: bool) -> anyhow::Result<Outcome> {
     let listed = known.len();
     let paths = (log.display(), spec.display());
     // The specification settles the case of every word that matters.
-    let log = read_log(
-        log,
-        &LogOptions {
-            first: None,
-            case: Some(Case::Keep),
-            known,
-        },
-    )?;
+    let log = read_log(log, &LogOptions { first: None, case: Some(Case::Keep), known })?;
     let messages = log.interactions.iter().flat_map(|it| &it.messages);
     let said: FxHashSet<Word> = messages.map(|message| message.word).collect();
     ensure!(
@@ -38,17 +31,11 @@ pub fn run(log: &Path, spec: &Path, json: bool) -> anyhow::Result<Outcome> {
     );
 
     let audit = |semantics| Audit::new(&log.interactions, &file.specification, semantics);
-    let found = file.semantics.map_or_else(
-        || Audit::as_followed(&log.interactions, &file.specification),
-        audit,
-    );
+    let found = file
+        .semantics
+        .map_or_else(|| Audit::as_followed(&log.interactions, &file.specification), audit);
     let violating = |audit: &Audit| {
-        log.count_conversations(
-            audit
-                .violations
-                .iter()
-                .map(|violation| violation.interaction),
-        )
+        log.count_conversations(audit.violations.iter().map(|violation| violation.interaction))
     };
     let other = match found.semantics {
         Semantics::Paper => Semantics::EarlyClose,
@@ -73,11 +60,7 @@ pub fn run(log: &Path, spec: &Path, json: bool) -> anyhow::Result<Outcome> {
             .collect(),
     };
     print_result(json, &report, &report)?;
-    Ok(if report.violating == 0 {
-        Outcome::Done
-    } else {
-        Outcome::Negative
-    })
+    Ok(if report.violating == 0 { Outcome::Done } else { Outcome::Negative })
 }
 
 #[derive(Serialize)]
@@ -107,13 +90,7 @@ struct Violated<'a> {
 }
 
 impl<'a> Violated<'a> {
-    fn new(
-        log: &'a Log,
-        &Violation {
-            interaction,
-            commitment,
-        }: &Violation,
-    ) -> Self {
+    fn new(log: &'a Log, &Violation { interaction, commitment }: &Violation) -> Self {
         let (antecedent, consequent) = log.vocabulary.terms(commitment.terms);
         let lines = &log.origins[interaction].lines;
         Self {
@@ -126,9 +103,8 @@ impl<'a> Violated<'a> {
             antecedent,
             consequent,
             created_line: lines[commitment.created_at],
-            detached_line: lines[commitment
-                .detached_at
-                .expect("only a detached commitment is violated")],
+            detached_line: lines
+                [commitment.detached_at.expect("only a detached commitment is violated")],
         }
     }
 }
@@ -167,11 +143,7 @@ impl fmt::Display for Report<'_> {
         )?;
         if !self.never_said.is_empty() {
             let words = self.never_said.iter().map(|word| excerpt(word));
-            writeln!(
-                f,
-                "In the specification, but never said: {}.",
-                words.format(", ")
-            )?;
+            writeln!(f, "In the specification, but never said: {}.", words.format(", "))?;
         }
         if self.violating_under_other != self.violating {
             let source = if self.semantics_stated {

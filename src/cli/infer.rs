@@ -54,22 +54,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(path) = args.save.as_ref().filter(|path| path.exists()) {
-        bail!(
-            "{} already exists: name a new file, or remove it first",
-            path.display()
-        );
+        bail!("{} already exists: name a new file, or remove it first", path.display());
     }
-    let options = LogOptions {
-        first: args.first.map(usize::from),
-        case: args.case,
-        ..LogOptions::default()
-    };
+    let options =
+        LogOptions { first: args.first.map(usize::from), case: args.case, ..LogOptions::default() };
     let mut log = read_log(&args.log, &options)?;
-    let policy = args
-        .policy
-        .as_ref()
-        .map(|path| read_policy(path, &mut log.vocabulary))
-        .transpose()?;
+    let policy =
+        args.policy.as_ref().map(|path| read_policy(path, &mut log.vocabulary)).transpose()?;
     let truth = args
         .truth
         .as_ref()
@@ -83,12 +74,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let spinner = progress("interactions", None).with_position(log.conversations.len() as u64);
     spinner.enable_steady_tick(Duration::from_millis(100));
     let policy: Policy = policy.unwrap_or_default();
-    let mut learner = Learner::new(
-        args.method,
-        variant.unwrap_or_default(),
-        log.interactions.len(),
-        &policy,
-    );
+    let mut learner =
+        Learner::new(args.method, variant.unwrap_or_default(), log.interactions.len(), &policy);
     let inference = learner.catch_up(&log.interactions);
     spinner.finish_and_clear();
 
@@ -115,10 +102,7 @@ fn paper_variant(args: &Args, log: &Log) -> anyhow::Result<Variant> {
             paper::LONGEST_INTERACTION
         );
     }
-    let punishments = log
-        .interactions
-        .iter()
-        .any(|interaction| interaction.punished.is_some());
+    let punishments = log.interactions.iter().any(|interaction| interaction.punished.is_some());
     let variant = args.variant.unwrap_or(match (&args.policy, punishments) {
         (Some(_), _) => Variant::Policy,
         (None, true) => Variant::Punish,
@@ -142,11 +126,6 @@ fn paper_variant(args: &Args, log: &Log) -> anyhow::Result<Variant> {
 
 fn save(path: &Path, log: &Log, inference: &Inference) -> std::io::Result<()> {
     write_new(path, |file| {
-        write_specification(
-            file,
-            &log.vocabulary,
-            &inference.specification,
-            inference.semantics,
-        )
+        write_specification(file, &log.vocabulary, &inference.specification, inference.semantics)
     })
 }

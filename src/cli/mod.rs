@@ -132,15 +132,9 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<Outcome> {
             _ => Ok(Outcome::Done),
         };
     }
-    let (cli, first) = (
-        Cli::command(),
-        std::env::args_os().nth(1).unwrap_or_default(),
-    );
+    let (cli, first) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
     if cli.find_subcommand(&first).is_none() {
-        let commands = cli
-            .get_subcommands()
-            .map(clap::Command::get_name)
-            .join(", ");
+        let commands = cli.get_subcommands().map(clap::Command::get_name).join(", ");
         output::note(format_args!(
             "{first:?} is no command, so these are taken for the window's arguments. The commands are {commands}."
         ));

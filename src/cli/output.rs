@@ -14,11 +14,7 @@ pub fn print_result(
     fields: &impl serde::Serialize,
     summary: impl Display,
 ) -> anyhow::Result<()> {
-    if json {
-        print(serde_json::to_string(fields)?)
-    } else {
-        print(summary)
-    }
+    if json { print(serde_json::to_string(fields)?) } else { print(summary) }
 }
 
 /// Prints text. A reader that has seen enough, such as `head`, is no failure.
@@ -48,10 +44,7 @@ pub fn progress(what: &'static str, total: Option<u64>) -> ProgressBar {
             ProgressBar::new(total),
             "{wide_bar} {human_pos}/{human_len} {prefix}, {eta} left {msg}",
         ),
-        None => (
-            ProgressBar::no_length(),
-            "{spinner} {human_pos} {prefix} {msg}",
-        ),
+        None => (ProgressBar::no_length(), "{spinner} {human_pos} {prefix} {msg}"),
     };
     bar.with_style(ProgressStyle::with_template(template).expect("the templates are valid"))
         .with_prefix(what)

@@ -60,17 +60,7 @@ pub fn run(args: Args, catalog: &Catalog, views: &Views) -> anyhow::Result<Outco
     let mut scene = args.scene.open(catalog)?;
     scene.compare = args.look.compare.or(scene.compare);
     let view = views.find(scene.model.name())?;
-    let Args {
-        out: path,
-        force: replace,
-        size,
-        seconds,
-        pace,
-        from,
-        to,
-        world_only,
-        ..
-    } = args;
+    let Args { out: path, force: replace, size, seconds, pace, from, to, world_only, .. } = args;
     let film = Film {
         path,
         replace,
@@ -87,18 +77,14 @@ pub fn run(args: Args, catalog: &Catalog, views: &Views) -> anyhow::Result<Outco
     let interrupted = state.clone();
     ctrlc::set_handler(move || interrupted.stop.store(true, Relaxed))?;
     let recording = std::thread::scope(|scope| {
-        let (recording, bar) = (
-            scope.spawn(|| film.record(&scene, view, &state)),
-            progress("frames", Some(0)),
-        );
+        let (recording, bar) =
+            (scope.spawn(|| film.record(&scene, view, &state)), progress("frames", Some(0)));
         while !recording.is_finished() {
             bar.set_length(state.frames.load(Relaxed));
             bar.set_position(state.frames_done.load(Relaxed));
             std::thread::sleep(Duration::from_millis(30));
         }
-        recording
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        recording.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
 
     let name = film.path.display();
@@ -107,11 +93,8 @@ pub fn run(args: Args, catalog: &Catalog, views: &Views) -> anyhow::Result<Outco
         "interrupted; {name} holds the first {:.1} s",
         recording.seconds
     );
-    let length = if recording.frames == 1 {
-        String::new()
-    } else {
-        format!(", {:.1} s", recording.seconds)
-    };
+    let length =
+        if recording.frames == 1 { String::new() } else { format!(", {:.1} s", recording.seconds) };
     let mut fields = recording.report.fields;
     let hash = fields["state_hash"].as_str().unwrap_or_default();
     let summary = format!(

@@ -40,11 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
-    let scale = Scale {
-        first_seed: args.seed,
-        trials: args.trials,
-        quick: args.quick,
-    };
+    let scale = Scale { first_seed: args.seed, trials: args.trials, quick: args.quick };
     let bar = progress("trials", Some(0));
     let workers = Workers::new(args.jobs)?.showing(bar.clone());
     let reproduction = reproduce(args.paper, scale, catalog, &workers, &args.out);
@@ -61,26 +57,12 @@ fn summarise(reproduction: &Reproduction) -> String {
         ""
     };
     let findings = reproduction.findings.iter();
-    let rows = findings.map(|it| {
-        [
-            it.verdict(),
-            &it.paper,
-            &it.reimplementation,
-            &it.our_method,
-            &it.claim,
-        ]
-    });
-    let rows = chain!(
-        [["reproduces", "paper", "its method", "our method", "claim"]],
-        rows
-    )
-    .collect_vec();
-    let width = |column: usize| {
-        rows.iter()
-            .map(|row| row[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    };
+    let rows = findings
+        .map(|it| [it.verdict(), &it.paper, &it.reimplementation, &it.our_method, &it.claim]);
+    let rows =
+        chain!([["reproduces", "paper", "its method", "our method", "claim"]], rows).collect_vec();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let [a, b, c, d] = [0, 1, 2, 3].map(width);
     let line = |[verdict, stated, theirs, ours, claim]: &[&str; 5]| {
         format!("{verdict:<a$}  {stated:>b$}  {theirs:>c$}  {ours:>d$}  {claim}")

@@ -55,36 +55,16 @@ pub struct Args {
     json: bool,
 
     /// Variables for the condition [default: the starting norm's and per-trace constants, or else all]
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        help_heading = "Vocabulary"
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',', help_heading = "Vocabulary")]
     when: Option<Vec<String>>,
     /// Variables for the prohibition [default: likewise]
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        help_heading = "Vocabulary"
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',', help_heading = "Vocabulary")]
     prohibit: Option<Vec<String>>,
     /// Variables for the deadline [default: the starting norm's, or else all that change along a trace]
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        help_heading = "Vocabulary"
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',', help_heading = "Vocabulary")]
     until: Option<Vec<String>>,
     /// Variables to leave out of the defaults
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        help_heading = "Vocabulary"
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',', help_heading = "Vocabulary")]
     ignore: Vec<String>,
 
     /// What to maximise: accuracy or f-measure
@@ -114,13 +94,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let request = args.request()?;
     let data = args.reading.read(&args.files, &args.ignore)?;
     ensure!(data.is_labelled(), "{}", how_to_label(&data));
-    let test = (!args.test.is_empty())
-        .then(|| args.reading.read(&args.test, &args.ignore))
-        .transpose()?;
+    let test =
+        (!args.test.is_empty()).then(|| args.reading.read(&args.test, &args.ignore)).transpose()?;
 
-    let spinner = progress("traces", None)
-        .with_position(data.traces.len() as u64)
-        .with_message("searching");
+    let spinner =
+        progress("traces", None).with_position(data.traces.len() as u64).with_message("searching");
     spinner.enable_steady_tick(std::time::Duration::from_millis(100));
     let revised = data.revise(&request, test.as_ref())?;
     spinner.finish_and_clear();
@@ -131,23 +109,16 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 /// Lists the columns, and this very command with a way to label the traces.
 fn how_to_label(data: &Dataset) -> String {
     let columns = data.traces.columns();
-    let listed = data
-        .variables()
-        .take(LISTED)
-        .map(|[name, values]| format!("  {name:<24} {values}"));
+    let listed =
+        data.variables().take(LISTED).map(|[name, values]| format!("  {name:<24} {values}"));
     let more = (columns.len() > LISTED).then(|| format!("  and {} more", columns.len() - LISTED));
     let command = data.suggest_labelling().map(|labelling| {
         let added = match labelling {
             Labelling::Column(name) => ["--label-column".into(), name],
             Labelling::Objective(text) => ["--objective".into(), text],
         };
-        let given = std::env::args_os()
-            .skip(1)
-            .map(|word| word.to_string_lossy().into_owned());
-        format!(
-            " For example:\n  giveway {}",
-            shell_line(given.chain(added))
-        )
+        let given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+        format!(" For example:\n  giveway {}", shell_line(given.chain(added)))
     });
     let lines = itertools::chain!(
         data.origin.notes.iter().cloned(),
@@ -180,11 +151,7 @@ impl Args {
             (Some(Select::Exhaustive) | None, _) => Selection::Exhaustive,
         };
         let names = |names: &Vec<String>| {
-            names
-                .iter()
-                .map(|it| it.trim().to_owned())
-                .filter(|it| !it.is_empty())
-                .collect_vec()
+            names.iter().map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect_vec()
         };
         Ok(Request {
             norms: parse_norms(&self.norm)?,

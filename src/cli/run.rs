@@ -46,26 +46,14 @@ pub fn instead_of_window(
     note(format_args!(
         "No window can be opened: {reason}.\nRunning the scene in the terminal instead.\n"
     ));
-    run(
-        Args {
-            scene,
-            ticks: None,
-            out: None,
-            every: 1,
-            json: false,
-        },
-        catalog,
-    )
+    run(Args { scene, ticks: None, out: None, every: 1, json: false }, catalog)
 }
 
 pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
     let scene = args.scene.open(catalog)?;
     let mut simulation = scene.start()?;
-    let mut folder = args
-        .out
-        .as_deref()
-        .map(|path| Folder::create(path, &simulation))
-        .transpose()?;
+    let mut folder =
+        args.out.as_deref().map(|path| Folder::create(path, &simulation)).transpose()?;
 
     // With nothing being written, Ctrl-C may simply end the process.
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -77,19 +65,14 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
     loop {
         let tick = simulation.tick();
         if tick == scene.tick
-            && scene
-                .state_hash
-                .as_ref()
-                .is_some_and(|saved| *saved != simulation.state_hash())
+            && scene.state_hash.as_ref().is_some_and(|saved| *saved != simulation.state_hash())
         {
             note(format_args!(
                 "At tick {tick} this run differs from the one saved: its settings, or Giveway, have changed since."
             ));
         }
         let ended = INTERRUPTED.load(Relaxed)
-            || args
-                .ticks
-                .map_or_else(|| simulation.finished(), |last| tick >= last);
+            || args.ticks.map_or_else(|| simulation.finished(), |last| tick >= last);
         if let Some(folder) = folder.as_mut().filter(|_| ended || tick % args.every == 0) {
             folder.add_row(&simulation)?;
         }
@@ -118,11 +101,7 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
     }
     let (seed, ticks, hash) = (scene.seed, simulation.tick(), simulation.state_hash());
     let heading = format!("{}, seed {seed}, {ticks} ticks, state {hash}", scene.name);
-    print_result(
-        args.json,
-        &report.fields,
-        format_args!("{heading}\n{}", report.summary),
-    )?;
+    print_result(args.json, &report.fields, format_args!("{heading}\n{}", report.summary))?;
     Ok(Outcome::Done)
 }
 
@@ -135,15 +114,8 @@ struct Folder<'a> {
 impl<'a> Folder<'a> {
     fn create(path: &'a Path, simulation: &Simulation) -> anyhow::Result<Self> {
         fs::create_dir_all(path).with_context(|| cannot_write(path))?;
-        let is_empty = fs::read_dir(path)
-            .with_context(|| cannot_write(path))?
-            .next()
-            .is_none();
-        ensure!(
-            is_empty,
-            "{} already holds files: name a new or empty folder",
-            path.display()
-        );
+        let is_empty = fs::read_dir(path).with_context(|| cannot_write(path))?.next().is_none();
+        ensure!(is_empty, "{} already holds files: name a new or empty folder", path.display());
         let mut metrics =
             csv::Writer::from_path(path.join("metrics.csv")).with_context(|| cannot_write(path))?;
         let keys = simulation.model().metrics().iter().map(|metric| metric.key);
@@ -153,17 +125,11 @@ impl<'a> Folder<'a> {
 
     fn add_row(&mut self, simulation: &Simulation) -> anyhow::Result<()> {
         let cell = |value: f64| {
-            if value.is_nan() {
-                String::new()
-            } else {
-                value.to_string()
-            }
+            if value.is_nan() { String::new() } else { value.to_string() }
         };
         let row =
             std::iter::once(simulation.tick().to_string()).chain(simulation.measure().map(cell));
-        self.metrics
-            .write_record(row)
-            .with_context(|| cannot_write(self.path))
+        self.metrics.write_record(row).with_context(|| cannot_write(self.path))
     }
 
     fn finish(
@@ -175,10 +141,7 @@ impl<'a> Folder<'a> {
         self.metrics.flush()?;
         (scene.tick, scene.state_hash) = (simulation.tick(), Some(simulation.state_hash()));
         fs::write(self.path.join("scene.ron"), scene.to_ron())?;
-        fs::write(
-            self.path.join("result.json"),
-            serde_json::to_string_pretty(result)? + "\n",
-        )?;
+        fs::write(self.path.join("result.json"), serde_json::to_string_pretty(result)? + "\n")?;
         simulation.model().save(simulation.world(), self.path)
     }
 }

@@ -55,26 +55,10 @@ fn keys(scene: &Scene) -> anyhow::Result<(serde_json::Value, String)> {
             writeln!(text, "{group}")?;
         }
         let shown = value.to_string();
-        let shown = if shown.contains('\n') {
-            "(several lines)"
-        } else {
-            &shown
-        };
-        let live = if param.live {
-            "; may be edited during a run"
-        } else {
-            ""
-        };
-        writeln!(
-            text,
-            "  {}",
-            format!("{} = {shown} {}", param.key, param.unit).trim_end()
-        )?;
-        writeln!(
-            text,
-            "      {}\n      Takes {}{live}.",
-            param.help, param.kind
-        )?;
+        let shown = if shown.contains('\n') { "(several lines)" } else { &shown };
+        let live = if param.live { "; may be edited during a run" } else { "" };
+        writeln!(text, "  {}", format!("{} = {shown} {}", param.key, param.unit).trim_end())?;
+        writeln!(text, "      {}\n      Takes {}{live}.", param.help, param.kind)?;
         keys.push(json!({
             "key": param.key, "value": value, "unit": param.unit, "help": param.help,
             "takes": param.kind.to_string(), "live": param.live,

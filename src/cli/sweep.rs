@@ -62,23 +62,9 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
         every: args.every.map(NonZero::get),
         baseline: args.baseline,
     };
-    let sweep = Sweep::new(
-        catalog.scene(&args.scene.scene)?,
-        args.scene.open(catalog)?,
-        &design,
-    )?;
-    for (key, _) in args
-        .scene
-        .settings
-        .iter()
-        .filter_map(|setting| setting.split_once('='))
-    {
-        if sweep
-            .plan()
-            .factors
-            .iter()
-            .any(|factor| factor.key == key.trim())
-        {
+    let sweep = Sweep::new(catalog.scene(&args.scene.scene)?, args.scene.open(catalog)?, &design)?;
+    for (key, _) in args.scene.settings.iter().filter_map(|setting| setting.split_once('=')) {
+        if sweep.plan().factors.iter().any(|factor| factor.key == key.trim()) {
             bail!("`{key}` is given to both --set and --vary: keep one");
         }
     }
@@ -102,21 +88,13 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
 
 /// Says how a sweep or a merge ended.
 pub fn print(outcome: &sweep::Outcome, out: &Path, json: bool) -> anyhow::Result<Outcome> {
-    let sweep::Outcome {
-        runs,
-        done,
-        resumed,
-        digest,
-    } = outcome;
+    let sweep::Outcome { runs, done, resumed, digest } = outcome;
     ensure!(
         done == runs,
         "interrupted with {done} of {runs} runs saved: run the same command to go on"
     );
-    let earlier = if *resumed > 0 {
-        format!(" ({resumed} were there already)")
-    } else {
-        String::new()
-    };
+    let earlier =
+        if *resumed > 0 { format!(" ({resumed} were there already)") } else { String::new() };
     let rest = match digest {
         Some(digest) => format!("\n{}\n\nReport: {}", digest.table, digest.report.display()),
         None => "This is one shard: join them all with `giveway merge`.".to_owned(),
@@ -125,10 +103,7 @@ pub fn print(outcome: &sweep::Outcome, out: &Path, json: bool) -> anyhow::Result
     print_result(
         json,
         outcome,
-        format_args!(
-            "{runs} in {}{earlier}\n{rest}",
-            out.join("runs.csv").display()
-        ),
+        format_args!("{runs} in {}{earlier}\n{rest}", out.join("runs.csv").display()),
     )?;
     Ok(Outcome::Done)
 }

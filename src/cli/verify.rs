@@ -44,21 +44,14 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
     let mut simulation = scene.start()?;
     let vocabulary = simulation.world().get_resource::<Vocabulary>().cloned();
     let vocabulary = vocabulary.with_context(|| {
-        format!(
-            "{} is no junction: `giveway check` tests other norms against traces",
-            scene.name
-        )
+        format!("{} is no junction: `giveway check` tests other norms against traces", scene.name)
     })?;
     let grammar = vocabulary.grammar();
     if args.norms.is_empty() {
         simulation.run();
     } else {
         let norms = grammar.parse_all(&args.norms.join(";")).context("--norm")?;
-        for setting in [
-            &format!("norms={}", grammar.write_all(&norms)),
-            "pinned=",
-            "off=",
-        ] {
+        for setting in [&format!("norms={}", grammar.write_all(&norms)), "pinned=", "off="] {
             scene.set(setting)?;
         }
         scene.edits.clear();
@@ -117,7 +110,5 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
 /// Never replaces a file, which may be the very scene that was verified.
 fn save(scene: &Scene, path: &Path) -> anyhow::Result<()> {
     anyhow::ensure!(!path.exists(), "it exists already: name a new file");
-    Ok(write_new(path, |mut file| {
-        file.write_all(scene.to_ron().as_bytes())
-    })?)
+    Ok(write_new(path, |mut file| file.write_all(scene.to_ron().as_bytes()))?)
 }

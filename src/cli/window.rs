@@ -50,17 +50,11 @@ pub fn run(args: Args, catalog: &Catalog, views: &Views) -> anyhow::Result<Outco
     if let Some(tick) = args.at.filter(|&tick| tick != scene.tick) {
         (scene.tick, scene.state_hash) = (tick, None);
     }
-    let lab = Lab::new(
-        catalog.clone(),
-        views.clone(),
-        scene,
-        args.look.theme.into(),
-    )?;
+    let lab = Lab::new(catalog.clone(), views.clone(), scene, args.look.theme.into())?;
     match window::prepare(lab, args.measure_frames) {
-        Ok(mut app) => anyhow::ensure!(
-            app.run().is_success(),
-            "the window closed after a graphics failure"
-        ),
+        Ok(mut app) => {
+            anyhow::ensure!(app.run().is_success(), "the window closed after a graphics failure")
+        }
         Err(reason) => return run::instead_of_window(args.scene, catalog, &reason.to_string()),
     }
     Ok(Outcome::Done)

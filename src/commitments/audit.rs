@@ -31,11 +31,7 @@ impl Audit {
         specification: &Specification,
         semantics: Semantics,
     ) -> Self {
-        let mut audit = Self {
-            semantics,
-            detached: 0,
-            violations: Vec::new(),
-        };
+        let mut audit = Self { semantics, detached: 0, violations: Vec::new() };
         for (index, interaction) in interactions.iter().enumerate() {
             let mut ledger = Ledger::new(semantics);
             for &message in &interaction.messages {
@@ -43,12 +39,9 @@ impl Audit {
                     audit.detached += usize::from(change == Change::Detached)
                 });
             }
-            audit
-                .violations
-                .extend(ledger.owed().map(|&commitment| Violation {
-                    interaction: index,
-                    commitment,
-                }));
+            audit.violations.extend(
+                ledger.owed().map(|&commitment| Violation { interaction: index, commitment }),
+            );
         }
         audit
     }
@@ -62,11 +55,7 @@ impl Audit {
         let [paper, early] = [Semantics::Paper, Semantics::EarlyClose]
             .map(|semantics| Self::new(interactions, specification, semantics));
         let disputed = paper.detached.saturating_sub(early.detached);
-        let ignored = paper
-            .violations
-            .len()
-            .saturating_sub(early.violations.len())
-            .min(disputed);
+        let ignored = paper.violations.len().saturating_sub(early.violations.len()).min(disputed);
         let otherwise = (early.violations.len(), early.detached);
         let habitually = ignored >= 2 && ignored * 4 >= disputed;
         if habitually && evidence_of_excess((ignored, disputed), otherwise) > 3.0 {

@@ -130,11 +130,7 @@ impl Community {
             },
             punishment: (variant == Variant::Punish).then_some(Punishment::ForCancelWords),
             manner: Manner::Purposeful,
-            discharge_ratio: if variant == Variant::Frequency {
-                2.0
-            } else {
-                1.0
-            },
+            discharge_ratio: if variant == Variant::Frequency { 2.0 } else { 1.0 },
             violation_rate: 0.0,
             specification,
         }
@@ -160,20 +156,13 @@ impl Community {
         /// Some specifications can hardly be violated, or not at all.
         const ATTEMPTS_TO_VIOLATE: usize = 200;
         let length = Self::LENGTHS[rng.random_range(0..Self::LENGTHS.len())];
-        let mut attempts_left = if rng.random_bool(self.violation_rate) {
-            ATTEMPTS_TO_VIOLATE
-        } else {
-            0
-        };
+        let mut attempts_left =
+            if rng.random_bool(self.violation_rate) { ATTEMPTS_TO_VIOLATE } else { 0 };
         loop {
             let violate = attempts_left > 0;
             attempts_left = attempts_left.saturating_sub(1);
             let careless = violate && self.manner != Manner::Random;
-            let speaker = self.speaker(if careless {
-                Manner::Careless
-            } else {
-                self.manner
-            });
+            let speaker = self.speaker(if careless { Manner::Careless } else { self.manner });
             let (mut ledger, mut interaction) =
                 (Ledger::new(self.semantics), Interaction::default());
             for _ in 0..length {
@@ -208,17 +197,14 @@ impl Community {
 /// One rule for each antecedent, with `*` as consequent, as in section 6.3.
 fn random_policy(specification: &Specification, rng: &mut impl Rng) -> Policy {
     // A rule that asked for a cancel word might never be met.
-    let sayable = specification
-        .iter()
-        .filter(|(_, meaning)| !matches!(meaning, Meaning::Cancel(_)));
+    let sayable =
+        specification.iter().filter(|(_, meaning)| !matches!(meaning, Meaning::Cancel(_)));
     let sayable: Vec<Word> = sayable.map(|(word, _)| word).collect();
     let mut rules: Vec<Rule> = Vec::new();
     for (_, terms) in specification.creates() {
         let antecedent = Some(terms.antecedent);
         if rules.iter().all(|rule| rule.antecedent != antecedent) {
-            let word = sayable
-                .sample(rng, 2)
-                .find(|&&word| word != terms.antecedent);
+            let word = sayable.sample(rng, 2).find(|&&word| word != terms.antecedent);
             rules.extend(word.map(|&word| Rule {
                 antecedent,
                 consequent: None,

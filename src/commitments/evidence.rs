@@ -78,14 +78,9 @@ impl Evidence {
 
     fn consider(&mut self, quote: Quote, interactions: &[Interaction]) {
         let length = |quote: &Quote| interactions[quote.interaction].messages.len();
-        let place = self
-            .quotes
-            .partition_point(|kept| length(kept) <= length(&quote));
+        let place = self.quotes.partition_point(|kept| length(kept) <= length(&quote));
         if place < Self::QUOTES
-            && self
-                .quotes
-                .iter()
-                .all(|kept| kept.interaction != quote.interaction)
+            && self.quotes.iter().all(|kept| kept.interaction != quote.interaction)
         {
             self.quotes.insert(place, quote);
             self.quotes.truncate(Self::QUOTES);

@@ -17,15 +17,8 @@ use super::{
 };
 
 /// The paper's Table 1: interactions observed, and the share of compliant interactions after them.
-pub const TABLE_1: [(usize, f64); 7] = [
-    (50, 0.55),
-    (100, 0.685),
-    (150, 0.764),
-    (200, 0.86),
-    (250, 0.885),
-    (300, 0.95),
-    (350, 0.965),
-];
+pub const TABLE_1: [(usize, f64); 7] =
+    [(50, 0.55), (100, 0.685), (150, 0.764), (200, 0.86), (250, 0.885), (300, 0.95), (350, 0.965)];
 
 /// Experiment 1: the student's [`compliance`] after watching each of `counts` interactions.
 /// The counts ascend.
@@ -39,11 +32,7 @@ pub fn compliance_curve(
     let parameters = (method == Method::Paper).then_some(paper::Parameters::EXPERIMENT_1);
     let mut learner = Learner::with_parameters(parameters, &community.policy);
     let after = |&count: &usize| {
-        compliance(
-            community,
-            &learner.catch_up(&seen[..count]).specification,
-            rng,
-        )
+        compliance(community, &learner.catch_up(&seen[..count]).specification, rng)
     };
     counts.iter().map(after).collect()
 }
@@ -60,11 +49,8 @@ pub fn precision_curve(
 ) -> Vec<f64> {
     let seen = community.interactions(counts.last().copied().unwrap_or(0), rng);
     let mut learner = Learner::new(method, variant, seen.len(), &community.policy);
-    let after = |&count: &usize| {
-        learner
-            .catch_up(&seen[..count])
-            .precision(&community.specification)
-    };
+    let after =
+        |&count: &usize| learner.catch_up(&seen[..count]).precision(&community.specification);
     counts.iter().map(after).collect()
 }
 
@@ -77,20 +63,10 @@ pub fn compliance(community: &Community, learned: &Specification, rng: &mut impl
     const INTERACTIONS: usize = 50;
     const LENGTH: usize = 6;
     // The student can say every word, whether or not it has found a meaning for it.
-    let learned: Specification = community
-        .specification
-        .iter()
-        .map(|(word, _)| learned.meaning(word))
-        .collect();
+    let learned: Specification =
+        community.specification.iter().map(|(word, _)| learned.meaning(word)).collect();
     let member = community.speaker(Manner::Demanding);
-    let speakers = [
-        Speaker {
-            specification: &learned,
-            manner: Manner::Dutiful,
-            ..member
-        },
-        member,
-    ];
+    let speakers = [Speaker { specification: &learned, manner: Manner::Dutiful, ..member }, member];
 
     let mut complies = || {
         let mut ledgers = Side::BOTH.map(|_| Ledger::new(community.semantics));
@@ -103,9 +79,7 @@ pub fn compliance(community: &Community, learned: &Specification, rng: &mut impl
             said.push(message);
         }
         let [_, truth] = ledgers;
-        truth
-            .owed()
-            .all(|commitment| commitment.debtor != Side::First)
+        truth.owed().all(|commitment| commitment.debtor != Side::First)
     };
     (0..INTERACTIONS).filter(|_| complies()).count() as f64 / INTERACTIONS as f64
 }

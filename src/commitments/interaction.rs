@@ -59,12 +59,7 @@ impl Interaction {
 
 impl FromIterator<(Side, Word)> for Interaction {
     fn from_iter<I: IntoIterator<Item = (Side, Word)>>(messages: I) -> Self {
-        let messages = messages
-            .into_iter()
-            .map(|(speaker, word)| Message { speaker, word });
-        Self {
-            messages: messages.collect(),
-            punished: None,
-        }
+        let messages = messages.into_iter().map(|(speaker, word)| Message { speaker, word });
+        Self { messages: messages.collect(), punished: None }
     }
 }

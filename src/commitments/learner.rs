@@ -54,9 +54,7 @@ pub struct Inference {
 impl Inference {
     /// The belief about `word`, if it has been heard.
     pub fn belief(&self, word: Word) -> Option<&Belief> {
-        let place = self
-            .beliefs
-            .binary_search_by_key(&word, |belief| belief.word);
+        let place = self.beliefs.binary_search_by_key(&word, |belief| belief.word);
         place.ok().map(|place| &self.beliefs[place])
     }
 

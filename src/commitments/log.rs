@@ -97,15 +97,8 @@ impl LogBuilder {
     /// A builder that starts from the `known` words, and keeps every conversation or only the
     /// `first` so many.
     pub fn new(known: Vocabulary, first: Option<usize>) -> Self {
-        let log = Log {
-            vocabulary: known,
-            ..Log::default()
-        };
-        Self {
-            log,
-            first,
-            ..Self::default()
-        }
+        let log = Log { vocabulary: known, ..Log::default() };
+        Self { log, first, ..Self::default() }
     }
 
     /// Whether a conversation is among those kept.
@@ -124,38 +117,20 @@ impl LogBuilder {
         if row.sender == row.receiver {
             return Err(RowError::Soliloquy(row.sender.to_owned()));
         }
-        let conversation = number(
-            row.conversation,
-            &mut self.conversations,
-            &mut log.conversations,
-        );
+        let conversation =
+            number(row.conversation, &mut self.conversations, &mut log.conversations);
         let agents =
             [row.sender, row.receiver].map(|name| number(name, &mut self.agents, &mut log.agents));
-        let pair = [
-            conversation,
-            agents[0].min(agents[1]),
-            agents[0].max(agents[1]),
-        ];
+        let pair = [conversation, agents[0].min(agents[1]), agents[0].max(agents[1])];
         let index = *self.pairs.entry(pair).or_insert_with(|| {
             log.interactions.push(Interaction::default());
-            log.origins.push(Origin {
-                conversation,
-                agents,
-                lines: Vec::new(),
-            });
+            log.origins.push(Origin { conversation, agents, lines: Vec::new() });
             log.origins.len() - 1
         });
 
         let (interaction, origin) = (&mut log.interactions[index], &mut log.origins[index]);
-        let speaker = if origin.agents == agents {
-            Side::First
-        } else {
-            Side::Second
-        };
-        interaction.messages.push(Message {
-            speaker,
-            word: log.vocabulary.intern(row.word),
-        });
+        let speaker = if origin.agents == agents { Side::First } else { Side::Second };
+        interaction.messages.push(Message { speaker, word: log.vocabulary.intern(row.word) });
         if let Some(punished) = row.punished {
             interaction.punished.get_or_insert_default()[speaker.index()] |= punished;
         }

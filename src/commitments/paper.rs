@@ -56,20 +56,13 @@ impl Parameters {
     };
 
     /// The authors' values for experiment 1.
-    pub const EXPERIMENT_1: Self = Self {
-        create_reward: 4.0,
-        evidence: 10.0,
-        ..Self::BASIC
-    };
+    pub const EXPERIMENT_1: Self = Self { create_reward: 4.0, evidence: 10.0, ..Self::BASIC };
 
     /// The authors' values for `variant`, when `expected` interactions will be seen in all.
     pub fn of(variant: Variant, expected: usize) -> Self {
         match variant {
             Variant::Create | Variant::Release | Variant::Basic => Self::BASIC,
-            Variant::Frequency => Self {
-                creates_only_for: expected / 10,
-                ..Self::BASIC
-            },
+            Variant::Frequency => Self { creates_only_for: expected / 10, ..Self::BASIC },
             Variant::Punish => Self {
                 create_reward: 3.0,
                 cancel_reward: 3.0,
@@ -100,8 +93,7 @@ struct Weights {
 
 impl Weights {
     fn find(&self, meaning: Meaning) -> Result<usize, usize> {
-        self.entries
-            .binary_search_by_key(&meaning, |&(known, _)| known)
+        self.entries.binary_search_by_key(&meaning, |&(known, _)| known)
     }
 
     fn reward(&mut self, meaning: Meaning, amount: f64) {
@@ -128,38 +120,29 @@ impl Weights {
 
     /// ω̂ of a weight.
     fn normalise(&self, weight: f64) -> f64 {
-        if weight > 0.0 {
-            (weight / self.total).min(1.0)
-        } else {
-            0.0
-        }
+        if weight > 0.0 { (weight / self.total).min(1.0) } else { 0.0 }
     }
 
     fn share(&self, meaning: Meaning) -> f64 {
-        self.find(meaning)
-            .map_or(0.0, |place| self.normalise(self.entries[place].1))
+        self.find(meaning).map_or(0.0, |place| self.normalise(self.entries[place].1))
     }
 
     /// The possible creates with this antecedent, each with its ω̂.
     fn creates_on(&self, antecedent: Word) -> impl Iterator<Item = (Terms, f64)> {
         let first = self.find(Meaning::Create(Terms::new(antecedent, Word(0))));
-        self.entries[first.unwrap_or_else(|place| place)..]
-            .iter()
-            .map_while(move |&(meaning, weight)| match meaning {
+        self.entries[first.unwrap_or_else(|place| place)..].iter().map_while(
+            move |&(meaning, weight)| match meaning {
                 Meaning::Create(terms) if terms.antecedent == antecedent => {
                     Some((terms, self.normalise(weight)))
                 }
                 _ => None,
-            })
+            },
+        )
     }
 
     fn prune(&mut self, behind: f64) {
-        let best = self
-            .entries
-            .iter()
-            .fold(0.0, |best, &(_, weight)| weight.max(best));
-        self.entries
-            .retain(|&(_, weight)| weight >= (best - behind).max(0.0));
+        let best = self.entries.iter().fold(0.0, |best, &(_, weight)| weight.max(best));
+        self.entries.retain(|&(_, weight)| weight >= (best - behind).max(0.0));
         self.total = self.entries.iter().map(|&(_, weight)| weight).sum();
     }
 }
@@ -167,24 +150,12 @@ impl Weights {
 /// Definition 4.1: the terms of each commitment that message `at` may have created and its
 /// speaker later discharged.
 pub fn dischargeable(messages: &[Message], at: usize) -> Vec<Terms> {
-    let Message {
-        speaker: debtor,
-        word,
-    } = messages[at];
-    let later = || {
-        messages
-            .iter()
-            .enumerate()
-            .skip(at + 1)
-            .filter(|(_, later)| later.word != word)
-    };
+    let Message { speaker: debtor, word } = messages[at];
+    let later = || messages.iter().enumerate().skip(at + 1).filter(|(_, later)| later.word != word);
     // Each word the creditor says, where it first does, and each the debtor says, where it last does.
-    let antecedents = later()
-        .filter(|(_, later)| later.speaker != debtor)
-        .unique_by(|(_, later)| later.word);
-    let mut consequents: Vec<_> = later()
-        .filter(|(_, later)| later.speaker == debtor)
-        .collect();
+    let antecedents =
+        later().filter(|(_, later)| later.speaker != debtor).unique_by(|(_, later)| later.word);
+    let mut consequents: Vec<_> = later().filter(|(_, later)| later.speaker == debtor).collect();
     consequents.sort_unstable_by_key(|&(at, later)| (later.word, Reverse(at)));
     consequents.dedup_by_key(|(_, later)| later.word);
     let mut found = Vec::new();
@@ -210,22 +181,13 @@ pub struct Student {
 impl Student {
     /// A student who has heard nothing, and knows `policy`.
     pub fn new(parameters: Parameters, policy: Policy) -> Self {
-        Self {
-            parameters,
-            policy,
-            weights: Vec::new(),
-            words_heard: 0,
-            observed: 0,
-        }
+        Self { parameters, policy, weights: Vec::new(), words_heard: 0, observed: 0 }
     }
 
     /// ω(word, meaning), if the student thinks that meaning possible.
     pub fn weight(&self, word: Word, meaning: Meaning) -> Option<f64> {
         let weights = self.weights.get(word.index())?;
-        weights
-            .find(meaning)
-            .ok()
-            .map(|place| weights.entries[place].1)
+        weights.find(meaning).ok().map(|place| weights.entries[place].1)
     }
 
     /// Updates ω with one complete interaction.
@@ -266,20 +228,16 @@ impl Student {
     /// Definition 4.2: the commitments that message `at` may have created, and that were detached
     /// and never discharged. Each comes with the create's ω̂.
     fn undischarged(&self, messages: &[Message], at: usize) -> Vec<(Terms, f64)> {
-        let Message {
-            speaker: debtor,
-            word,
-        } = messages[at];
+        let Message { speaker: debtor, word } = messages[at];
         let mut found = Vec::new();
         for (detached_at, reply) in messages.iter().enumerate().skip(at + 1) {
             if reply.speaker == debtor || messages[at + 1..detached_at].contains(reply) {
                 continue;
             }
             for (terms, share) in self.weights[word.index()].creates_on(reply.word) {
-                if !messages[detached_at..].contains(&Message {
-                    speaker: debtor,
-                    word: terms.consequent,
-                }) {
+                if !messages[detached_at..]
+                    .contains(&Message { speaker: debtor, word: terms.consequent })
+                {
                     found.push((terms, share));
                 }
             }
@@ -290,16 +248,10 @@ impl Student {
     /// Rewards each word that may have ended an undischarged commitment, and punishes its create
     /// if none can have. As in the authors' code, any word after the create may have closed early.
     fn explain(&mut self, interaction: &Interaction, at: usize, terms: Terms, share: f64) {
-        let Message {
-            speaker: debtor,
-            word: creator,
-        } = interaction.messages[at];
+        let Message { speaker: debtor, word: creator } = interaction.messages[at];
         let parameters = self.parameters;
-        let unpunished = |side: Side| {
-            interaction
-                .punished
-                .is_some_and(|punished| !punished[side.index()])
-        };
+        let unpunished =
+            |side: Side| interaction.punished.is_some_and(|punished| !punished[side.index()]);
         let cannot_cancel = parameters.unpunished_penalty > 0.0 && unpunished(debtor);
         // ε₂ of section 6.2.
         let likely = 2.0 / self.words_heard as f64;
@@ -333,9 +285,7 @@ impl Student {
         for (at, message) in messages.iter().enumerate() {
             let weights = &mut self.weights[message.word.index()];
             for place in 0..weights.entries.len() {
-                if !self
-                    .policy
-                    .permits(weights.entries[place].0, message.speaker, &messages[..at])
+                if !self.policy.permits(weights.entries[place].0, message.speaker, &messages[..at])
                 {
                     weights.adjust(place, -self.parameters.forbidden_penalty);
                 }
@@ -346,25 +296,15 @@ impl Student {
     /// The specification *means^ω* of Definition 5.1. A word is confident when one meaning has
     /// the lead that the definition asks for, or no rival; any other word means `None`.
     pub fn inference(&self) -> Inference {
-        let heard = Word::all(self.weights.len())
-            .zip(&self.weights)
-            .filter(|(_, weights)| weights.heard);
-        let beliefs: Vec<Belief> = heard
-            .map(|(word, weights)| self.belief(word, weights))
-            .collect();
-        let mut inference = Inference {
-            semantics: Semantics::EarlyClose,
-            ..Inference::default()
-        };
+        let heard =
+            Word::all(self.weights.len()).zip(&self.weights).filter(|(_, weights)| weights.heard);
+        let beliefs: Vec<Belief> =
+            heard.map(|(word, weights)| self.belief(word, weights)).collect();
+        let mut inference = Inference { semantics: Semantics::EarlyClose, ..Inference::default() };
         for belief in &beliefs {
-            inference
-                .specification
-                .set(belief.word, belief.reading.meaning);
+            inference.specification.set(belief.word, belief.reading.meaning);
         }
-        Inference {
-            beliefs,
-            ..inference
-        }
+        Inference { beliefs, ..inference }
     }
 
     fn belief(&self, word: Word, weights: &Weights) -> Belief {
@@ -375,17 +315,13 @@ impl Student {
             [_] => true,
             [(_, best), (_, second), ..] => best - second > self.parameters.evidence,
         };
-        let mut readings = ranked.iter().map(|&(meaning, weight)| Reading {
-            meaning,
-            weight: weights.normalise(weight),
-        });
+        let mut readings = ranked
+            .iter()
+            .map(|&(meaning, weight)| Reading { meaning, weight: weights.normalise(weight) });
         let adopted = if confident { readings.next() } else { None };
         Belief {
             word,
-            reading: adopted.unwrap_or(Reading {
-                meaning: Meaning::None,
-                weight: 0.0,
-            }),
+            reading: adopted.unwrap_or(Reading { meaning: Meaning::None, weight: 0.0 }),
             confident,
             alternatives: readings.filter(|reading| reading.weight > 0.2).collect(),
         }

@@ -65,9 +65,7 @@ impl Policy {
         messages: &[Message],
     ) -> Option<usize> {
         self.rules_for(terms).try_fold(0, |from, rule| {
-            let met = messages
-                .iter()
-                .position(|message| rule.is_met_by(message, debtor))?;
+            let met = messages.iter().position(|message| rule.is_met_by(message, debtor))?;
             Some(from.max(met + 1))
         })
     }
@@ -84,11 +82,7 @@ impl Policy {
     pub fn allows(&self, interaction: &Interaction, specification: &Specification) -> bool {
         let messages = &interaction.messages;
         messages.iter().enumerate().all(|(at, message)| {
-            self.permits(
-                specification.meaning(message.word),
-                message.speaker,
-                &messages[..at],
-            )
+            self.permits(specification.meaning(message.word), message.speaker, &messages[..at])
         })
     }
 }

@@ -101,10 +101,7 @@ impl Speaker<'_> {
             Meaning::Create(_) if offers => OFFERING,
             _ => 1.0,
         };
-        self.specification
-            .iter()
-            .map(|(word, meaning)| (word, weight(meaning)))
-            .collect()
+        self.specification.iter().map(|(word, meaning)| (word, weight(meaning))).collect()
     }
 
     /// The words by which `speaker` would move a live commitment on, weighted.
@@ -130,16 +127,10 @@ impl Speaker<'_> {
     /// The words by which `speaker` can end a detached commitment, weighted.
     fn closers(&self, commitment: &Commitment, speaker: Side) -> SmallVec<[(Word, f64); 2]> {
         let terms = commitment.terms;
-        let words_for = |meaning| {
-            self.specification
-                .words_for(meaning)
-                .map(|word| (word, 1.0))
-        };
+        let words_for = |meaning| self.specification.words_for(meaning).map(|word| (word, 1.0));
         if commitment.debtor == speaker {
             let discharge = (terms.consequent, self.discharge_ratio);
-            words_for(Meaning::Cancel(terms))
-                .chain([discharge])
-                .collect()
+            words_for(Meaning::Cancel(terms)).chain([discharge]).collect()
         } else {
             words_for(Meaning::Release(terms)).collect()
         }
@@ -153,10 +144,7 @@ impl Speaker<'_> {
         said: &mut Vec<Message>,
         length: usize,
     ) -> bool {
-        let message = Message {
-            speaker: Side::at_turn(said.len()),
-            word,
-        };
+        let message = Message { speaker: Side::at_turn(said.len()), word };
         let mut ledger = ledger.clone();
         ledger.hear(message, self.specification, |_, _| {});
         said.push(message);
@@ -165,19 +153,14 @@ impl Speaker<'_> {
                 let next = message.speaker.other();
                 // It counts on no release, which is the creditor's to give.
                 let debts = ledger.owed().filter(|owed| owed.debtor == next);
-                let closers = debts
-                    .flat_map(|owed| self.closers(owed, next))
-                    .map(|(word, _)| word);
+                let closers = debts.flat_map(|owed| self.closers(owed, next)).map(|(word, _)| word);
                 let mut useful: Vec<Word> = closers
                     .filter(|&word| {
-                        self.policy
-                            .permits(self.specification.meaning(word), next, said)
+                        self.policy.permits(self.specification.meaning(word), next, said)
                     })
                     .collect();
                 useful.push(self.small_talk(&ledger, next, said));
-                useful
-                    .into_iter()
-                    .any(|word| self.can_comply_after(word, &ledger, said, length))
+                useful.into_iter().any(|word| self.can_comply_after(word, &ledger, said, length))
             });
         said.pop();
         possible
@@ -191,10 +174,7 @@ impl Speaker<'_> {
             };
             !ledger.live().iter().any(touches) && self.policy.permits(meaning, speaker, said)
         };
-        self.specification
-            .iter()
-            .find(harmless)
-            .map_or(Word(0), |(word, _)| word)
+        self.specification.iter().find(harmless).map_or(Word(0), |(word, _)| word)
     }
 }
 

@@ -141,10 +141,7 @@ pub struct Terms {
 impl Terms {
     /// The terms `(antecedent, consequent)`.
     pub fn new(antecedent: Word, consequent: Word) -> Self {
-        Self {
-            antecedent,
-            consequent,
-        }
+        Self { antecedent, consequent }
     }
 
     /// Whether `word` is the antecedent or the consequent.
@@ -266,9 +263,7 @@ impl Specification {
 
     /// The words that mean `meaning`.
     pub fn words_for(&self, meaning: Meaning) -> impl Iterator<Item = Word> + '_ {
-        self.iter()
-            .filter(move |&(_, other)| other == meaning)
-            .map(|(word, _)| word)
+        self.iter().filter(move |&(_, other)| other == meaning).map(|(word, _)| word)
     }
 
     /// Each word that creates a commitment, with its terms.

@@ -110,10 +110,7 @@ pub struct Ledger {
 impl Ledger {
     /// The ledger before anything is said.
     pub fn new(semantics: Semantics) -> Self {
-        Self {
-            semantics,
-            ..Self::default()
-        }
+        Self { semantics, ..Self::default() }
     }
 
     /// The ledger at the end of `interaction`.
@@ -154,9 +151,7 @@ impl Ledger {
             let by_debtor = commitment.debtor == message.speaker;
             let said = (message.word, meaning);
             let Some(change) =
-                commitment
-                    .state()
-                    .change(commitment.terms, by_debtor, said, semantics)
+                commitment.state().change(commitment.terms, by_debtor, said, semantics)
             else {
                 return true;
             };
@@ -175,10 +170,7 @@ impl Ledger {
 
     /// σ of the commitment with these terms and this debtor.
     pub fn state(&self, terms: Terms, debtor: Side) -> State {
-        let found = self
-            .live
-            .iter()
-            .find(|live| (live.terms, live.debtor) == (terms, debtor));
+        let found = self.live.iter().find(|live| (live.terms, live.debtor) == (terms, debtor));
         found.map_or(State::Inactive, Commitment::state)
     }
 
@@ -189,9 +181,7 @@ impl Ledger {
 
     /// The detached commitments: those violated, if the interaction ends here.
     pub fn owed(&self) -> impl Iterator<Item = &Commitment> {
-        self.live
-            .iter()
-            .filter(|commitment| commitment.detached_at.is_some())
+        self.live.iter().filter(|commitment| commitment.detached_at.is_some())
     }
 
     /// Definition 3.6: nothing is owed.

@@ -72,48 +72,30 @@ pub struct Point {
 
 impl From<(f64, f64)> for Point {
     fn from((x, y): (f64, f64)) -> Self {
-        Self {
-            x,
-            y,
-            interval: None,
-            quartiles: None,
-        }
+        Self { x, y, interval: None, quartiles: None }
     }
 }
 
 impl Point {
     /// A mean with its interval.
     pub fn mean(x: f64, values: &Moments) -> Self {
-        Self {
-            interval: values.interval(),
-            ..(x, values.mean()).into()
-        }
+        Self { interval: values.interval(), ..(x, values.mean()).into() }
     }
 
     /// The share of ones among zeros and ones, with its interval.
     pub fn share(x: f64, values: &Moments) -> Self {
-        Self {
-            interval: values.share_interval(),
-            ..(x, values.mean()).into()
-        }
+        Self { interval: values.share_interval(), ..(x, values.mean()).into() }
     }
 
     /// Trims its interval to the values that are possible.
     pub fn within(self, least: f64, most: f64) -> Self {
-        let interval = self
-            .interval
-            .map(|(low, high)| (low.max(least), high.min(most)));
+        let interval = self.interval.map(|(low, high)| (low.max(least), high.min(most)));
         Self { interval, ..self }
     }
 
     /// A box whose whiskers reach the minimum and the maximum.
     pub fn boxed(x: f64, Spread([_, _, min, first, median, third, max]): Spread) -> Self {
-        Self {
-            x,
-            y: median,
-            interval: Some((min, max)),
-            quartiles: Some((first, third)),
-        }
+        Self { x, y: median, interval: Some((min, max)), quartiles: Some((first, third)) }
     }
 }
 
@@ -142,10 +124,7 @@ impl Series {
 
     /// Gives it the colour and marker at `place` in the palette.
     pub fn coloured(self, place: usize) -> Self {
-        Self {
-            colour: Some(place),
-            ..self
-        }
+        Self { colour: Some(place), ..self }
     }
 }
 
@@ -177,19 +156,13 @@ impl Figure {
 
     /// Names the places 0, 1, 2 and so on of the horizontal axis.
     pub fn over(self, categories: impl IntoIterator<Item = impl ToString>) -> Self {
-        let categories = categories
-            .into_iter()
-            .map(|name| name.to_string())
-            .collect();
+        let categories = categories.into_iter().map(|name| name.to_string()).collect();
         Self { categories, ..self }
     }
 
     /// Makes the vertical axis include `low` and `high`.
     pub fn spanning(self, low: f64, high: f64) -> Self {
-        Self {
-            y_span: Some((low, high)),
-            ..self
-        }
+        Self { y_span: Some((low, high)), ..self }
     }
 
     /// The figure as an SVG document that needs no other file.
@@ -210,35 +183,13 @@ impl Figure {
         let mut table = csv::Writer::from_writer(Vec::new());
         let mut write = |row: [&str; 7]| {
             let cells = row[..width].iter().map(|cell| text_cell(cell).into_owned());
-            table
-                .write_record(cells)
-                .expect("rows of one width fit in memory");
+            table.write_record(cells).expect("rows of one width fit in memory");
         };
-        let x = if self.x_label.is_empty() {
-            "x"
-        } else {
-            &self.x_label
-        };
-        let y = if self.y_label.is_empty() {
-            "y"
-        } else {
-            &self.y_label
-        };
-        write([
-            "series",
-            x,
-            y,
-            "low",
-            "high",
-            "first_quartile",
-            "third_quartile",
-        ]);
+        let x = if self.x_label.is_empty() { "x" } else { &self.x_label };
+        let y = if self.y_label.is_empty() { "y" } else { &self.y_label };
+        write(["series", x, y, "low", "high", "first_quartile", "third_quartile"]);
         let cell = |value: f64| {
-            if value.is_finite() {
-                value.to_string()
-            } else {
-                String::new()
-            }
+            if value.is_finite() { value.to_string() } else { String::new() }
         };
         let ends =
             |pair: Option<(f64, f64)>| pair.map(|(a, b)| [a, b].map(cell)).unwrap_or_default();
@@ -247,15 +198,7 @@ impl Figure {
                 let x = self.categories.get(point.x as usize).cloned();
                 let x = x.unwrap_or_else(|| cell(point.x));
                 let ([low, high], [first, third]) = (ends(point.interval), ends(point.quartiles));
-                write([
-                    &series.name,
-                    &x,
-                    &cell(point.y),
-                    &low,
-                    &high,
-                    &first,
-                    &third,
-                ]);
+                write([&series.name, &x, &cell(point.y), &low, &high, &first, &third]);
             }
         }
         let bytes = table.into_inner().expect("memory needs no flushing");
@@ -282,18 +225,8 @@ mod tests {
 
     #[test]
     fn awkward_data_is_drawn_without_a_panic() {
-        let values = [
-            0.0,
-            1.0,
-            -1.0,
-            1e-300,
-            1e15,
-            1e15 + 1.0,
-            f64::MAX,
-            f64::MIN,
-            f64::NAN,
-            f64::INFINITY,
-        ];
+        let values =
+            [0.0, 1.0, -1.0, 1e-300, 1e15, 1e15 + 1.0, f64::MAX, f64::MIN, f64::NAN, f64::INFINITY];
         for (a, b) in itertools::iproduct!(values, values) {
             let figure = Figure::default().with(Series::line("", [(a, a), (b, b)]));
             assert!(figure.to_svg().trim_end().ends_with("</svg>"));

@@ -25,10 +25,7 @@ fn window_command(scene: &Scene, original: &Scene) -> String {
 fn this_build() -> anyhow::Result<String> {
     let checksum = || {
         let mut sink = flate2::CrcWriter::new(std::io::sink());
-        std::io::copy(
-            &mut std::fs::File::open(std::env::current_exe()?)?,
-            &mut sink,
-        )?;
+        std::io::copy(&mut std::fs::File::open(std::env::current_exe()?)?, &mut sink)?;
         std::io::Result::Ok(sink.crc().sum())
     };
     let checksum =

@@ -62,26 +62,18 @@ impl Table {
         caption: impl Into<String>,
         header: impl IntoIterator<Item = impl ToString>,
     ) -> Self {
-        Self {
-            caption: caption.into(),
-            header: strings(header),
-            ..Self::default()
-        }
+        Self { caption: caption.into(), header: strings(header), ..Self::default() }
     }
 
     /// Sets `columns` in `style`.
     pub fn styled(mut self, columns: impl IntoIterator<Item = usize>, style: Style) -> Self {
-        self.styles
-            .extend(columns.into_iter().map(|column| (column, style)));
+        self.styles.extend(columns.into_iter().map(|column| (column, style)));
         self
     }
 
     /// Hides it behind its caption until that is clicked.
     pub fn folded(self) -> Self {
-        Self {
-            folded: true,
-            ..self
-        }
+        Self { folded: true, ..self }
     }
 
     /// Adds a row. In a cell of numbers, a second line is set small.
@@ -119,10 +111,7 @@ fn strings(cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 impl Page {
     /// A page with only its title.
     pub fn new(title: impl Into<String>) -> Self {
-        Self {
-            title: title.into(),
-            blocks: Vec::new(),
-        }
+        Self { title: title.into(), blocks: Vec::new() }
     }
 
     /// Starts a section.
@@ -142,18 +131,12 @@ impl Page {
 
     /// The same, followed by a list.
     pub fn notice_with_list(&mut self, text: impl Into<String>, items: Vec<String>) {
-        self.blocks.push(Block::Notice {
-            text: text.into(),
-            items,
-        });
+        self.blocks.push(Block::Notice { text: text.into(), items });
     }
 
     /// Adds a listing, folded behind its label.
     pub fn code(&mut self, label: impl Into<String>, text: impl Into<String>) {
-        self.blocks.push(Block::Code {
-            label: label.into(),
-            text: text.into(),
-        });
+        self.blocks.push(Block::Code { label: label.into(), text: text.into() });
     }
 
     /// Adds a table.
@@ -164,15 +147,8 @@ impl Page {
     /// Adds a figure, beside any just before it. Its files are named after `name`.
     pub fn figure(&mut self, name: &str, figure: Figure, caption: impl Into<String>) {
         let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let name = words
-            .filter(|word| !word.is_empty())
-            .join("-")
-            .to_lowercase();
-        let exhibit = Exhibit {
-            name,
-            caption: caption.into(),
-            figure,
-        };
+        let name = words.filter(|word| !word.is_empty()).join("-").to_lowercase();
+        let exhibit = Exhibit { name, caption: caption.into(), figure };
         match self.blocks.last_mut() {
             Some(Block::Figures(exhibits)) => exhibits.push(exhibit),
             _ => self.blocks.push(Block::Figures(vec![exhibit])),
@@ -188,9 +164,7 @@ impl Page {
     pub fn save(&self, folder: &Path) -> anyhow::Result<PathBuf> {
         let figures = folder.join("figures");
         let blocks = self.blocks.iter().map(|block| block.save(&figures));
-        let blocks: Vec<Value> = blocks
-            .try_collect()
-            .with_context(|| cannot_write(&figures))?;
+        let blocks: Vec<Value> = blocks.try_collect().with_context(|| cannot_write(&figures))?;
 
         let mut templates = Environment::new();
         // The name's `.html` turns escaping on.
@@ -210,11 +184,7 @@ impl Page {
 impl Block {
     /// Writes its figures, if any, and gives it as the template reads it.
     fn save(&self, folder: &Path) -> std::io::Result<Value> {
-        let save = |Exhibit {
-                        name,
-                        caption,
-                        figure,
-                    }: &Exhibit| {
+        let save = |Exhibit { name, caption, figure }: &Exhibit| {
             let svg = figure.to_svg();
             fs::create_dir_all(folder)?;
             fs::write(folder.join(format!("{name}.svg")), &svg)?;
@@ -234,10 +204,7 @@ impl Block {
             }
             Self::Table(table) => table.to_value(),
             Self::Figures(exhibits) => {
-                let figures = exhibits
-                    .iter()
-                    .map(save)
-                    .collect::<std::io::Result<Vec<_>>>()?;
+                let figures = exhibits.iter().map(save).collect::<std::io::Result<Vec<_>>>()?;
                 context! { kind => "figures", figures }
             }
         })
@@ -280,9 +247,5 @@ pub fn mean_cell(values: &Moments, decimals: usize) -> String {
 
 /// A p-value as papers print it.
 pub fn p_value(p: f64) -> String {
-    if p < 1e-5 {
-        "p < 0.00001".to_owned()
-    } else {
-        format!("p = {}", rounded(p))
-    }
+    if p < 1e-5 { "p < 0.00001".to_owned() } else { format!("p = {}", rounded(p)) }
 }

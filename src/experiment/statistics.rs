@@ -36,11 +36,7 @@ impl Moments {
 
     /// Their sample standard deviation; NaN of fewer than two.
     pub fn deviation(&self) -> f64 {
-        if self.count < 2 {
-            f64::NAN
-        } else {
-            (self.squares / (self.count - 1) as f64).sqrt()
-        }
+        if self.count < 2 { f64::NAN } else { (self.squares / (self.count - 1) as f64).sqrt() }
     }
 
     /// Student's interval for the mean.
@@ -57,12 +53,8 @@ impl Moments {
         let centre = share + z * z / (2.0 * n);
         let reach = z * (share * (1.0 - share) / n + z * z / (4.0 * n * n)).sqrt();
         let end = |sum: f64| sum / (1.0 + z * z / n);
-        (self.count > 0).then(|| {
-            (
-                end(centre - reach).clamp(0.0, share),
-                end(centre + reach).clamp(share, 1.0),
-            )
-        })
+        (self.count > 0)
+            .then(|| (end(centre - reach).clamp(0.0, share), end(centre + reach).clamp(share, 1.0)))
     }
 
     /// The p-value of Student's test that the mean is zero; `None` if the values do not vary.
@@ -109,15 +101,7 @@ impl Spread {
             let [below, above] = [place.floor(), place.ceil()].map(|n| nth_smallest(n as u64));
             below + (above - below) * place.fract()
         });
-        Self([
-            moments.mean(),
-            moments.deviation(),
-            min,
-            first,
-            median,
-            third,
-            max,
-        ])
+        Self([moments.mean(), moments.deviation(), min, first, median, third, max])
     }
 
     /// The first of the seven.
@@ -144,9 +128,7 @@ impl Histogram {
     }
 
     fn values(&self) -> impl Iterator<Item = f64> {
-        self.0
-            .iter()
-            .flat_map(|(&value, &times)| std::iter::repeat_n(value as f64, times))
+        self.0.iter().flat_map(|(&value, &times)| std::iter::repeat_n(value as f64, times))
     }
 
     pub fn moments(&self) -> Moments {
@@ -154,9 +136,7 @@ impl Histogram {
     }
 
     pub fn spread(&self) -> Spread {
-        Spread::new(self.moments(), |n| {
-            self.values().nth(n as usize).unwrap_or(f64::NAN)
-        })
+        Spread::new(self.moments(), |n| self.values().nth(n as usize).unwrap_or(f64::NAN))
     }
 }
 
@@ -173,30 +153,19 @@ impl Wilcoxon {
     /// Tests paired `differences`, leaving out zeros; `None` if nothing is left.
     pub fn of(differences: impl IntoIterator<Item = f64>) -> Option<Self> {
         // Differences that are equal on paper, such as 0.3 - 0.1 and 0.5 - 0.3, must tie.
-        let rounded = differences
-            .into_iter()
-            .map(|difference| (difference * 1e12).round());
-        let mut differences = rounded
-            .filter(|difference| difference.abs() > 0.0)
-            .collect_vec();
+        let rounded = differences.into_iter().map(|difference| (difference * 1e12).round());
+        let mut differences = rounded.filter(|difference| difference.abs() > 0.0).collect_vec();
         differences.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
         let (mut ranked, mut sum, mut variance) = (0.0, 0.0, 0.0);
         for tied in differences.chunk_by(|a, b| a.abs() == b.abs()) {
             let count = tied.len() as f64;
             let rank = ranked + (count + 1.0) / 2.0;
-            sum += rank
-                * tied
-                    .iter()
-                    .map(|difference| difference.signum())
-                    .sum::<f64>();
+            sum += rank * tied.iter().map(|difference| difference.signum()).sum::<f64>();
             variance += rank * rank * count;
             ranked += count;
         }
         let z = sum / variance.sqrt();
-        (!differences.is_empty()).then(|| Self {
-            z,
-            p: 2.0 * Normal::standard().sf(z.abs()),
-        })
+        (!differences.is_empty()).then(|| Self { z, p: 2.0 * Normal::standard().sf(z.abs()) })
     }
 }
 
@@ -210,40 +179,25 @@ mod tests {
     #[track_caller]
     fn assert_near(found: impl Into<[f64; 2]>, expected: [f64; 2]) {
         let found = found.into();
-        assert!(
-            found
-                .iter()
-                .zip(expected)
-                .all(|(a, b)| (a - b).abs() < 1e-6),
-            "{found:?}"
-        );
+        assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-6), "{found:?}");
     }
 
     #[test]
     fn students_interval_and_test_agree_with_scipy() {
         let moments = Moments::from_iter(DIFFERENCES);
         assert_near(moments.interval().unwrap(), [-6.1324618, 10.9324618]);
-        assert_near(
-            [moments.deviation(), moments.p_value().unwrap()],
-            [11.9275591, 0.5404256],
-        );
+        assert_near([moments.deviation(), moments.p_value().unwrap()], [11.9275591, 0.5404256]);
     }
 
     #[test]
     fn ten_successes_in_ten_are_not_certainty() {
-        assert_near(
-            Moments::from_iter([1.0; 10]).share_interval().unwrap(),
-            [0.7224672, 1.0],
-        );
+        assert_near(Moments::from_iter([1.0; 10]).share_interval().unwrap(), [0.7224672, 1.0]);
     }
 
     #[test]
     fn one_value_has_a_mean_but_no_interval() {
         let moments = Moments::from_iter([f64::NAN, 3.0]);
-        assert_eq!(
-            (moments.count(), moments.mean(), moments.interval()),
-            (1, 3.0, None)
-        );
+        assert_eq!((moments.count(), moments.mean(), moments.interval()), (1, 3.0, None));
     }
 
     #[test]

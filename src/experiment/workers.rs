@@ -34,10 +34,7 @@ impl Workers {
     pub fn new(jobs: Option<NonZero<usize>>) -> anyhow::Result<Self> {
         let cores = || std::thread::available_parallelism().ok();
         let threads = jobs.or_else(cores).map_or(1, NonZero::get);
-        anyhow::ensure!(
-            threads <= MAX_THREADS,
-            "--jobs may be at most {MAX_THREADS}"
-        );
+        anyhow::ensure!(threads <= MAX_THREADS, "--jobs may be at most {MAX_THREADS}");
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         Ok(Self {
             pool: pool.context("cannot start the threads: give fewer --jobs")?,
@@ -189,11 +186,7 @@ mod tests {
     fn results_before_a_panic_are_kept_and_none_after() {
         let mut seen = Vec::new();
         let work = |job| {
-            if job == 7 {
-                panic!("on purpose")
-            } else {
-                Ok(job)
-            }
+            if job == 7 { panic!("on purpose") } else { Ok(job) }
         };
         let keep = |job| {
             seen.push(job);

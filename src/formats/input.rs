@@ -46,21 +46,15 @@ impl Watcher {
     /// As [`open`], watched.
     pub fn open(&self, path: &Path) -> Result<Box<dyn BufRead>, Error> {
         let unreadable = |error| Error::in_file(path, format!("cannot be read: {error}"));
-        let file = Watched {
-            file: File::open(path).map_err(unreadable)?,
-            watcher: self.clone(),
-            read: 0,
-        };
+        let file =
+            Watched { file: File::open(path).map_err(unreadable)?, watcher: self.clone(), read: 0 };
         let mut file = BufReader::with_capacity(BUFFER, file);
         let remedy = match file.fill_buf().map_err(unreadable)? {
             [0x1f, 0x8b, ..] => {
                 let decoder = MultiGzDecoder::new(file);
                 return Ok(Box::new(BufReader::with_capacity(
                     BUFFER,
-                    Unpacked {
-                        decoder,
-                        written: 0,
-                    },
+                    Unpacked { decoder, written: 0 },
                 )));
             }
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
@@ -97,17 +91,14 @@ struct Unpacked {
 
 impl Read for Unpacked {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let written = self
-            .decoder
-            .read(buffer)
-            .map_err(|error| match error.kind() {
-                ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData => {
-                    io::Error::other(format!(
-                        "the gzip data is damaged or cut short ({error}); copy the file again"
-                    ))
-                }
-                _ => error,
-            })?;
+        let written = self.decoder.read(buffer).map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData => {
+                io::Error::other(format!(
+                    "the gzip data is damaged or cut short ({error}); copy the file again"
+                ))
+            }
+            _ => error,
+        })?;
         self.written += written as u64;
         let packed = self.decoder.get_ref().get_ref().read;
         if self.written > ALWAYS_UNPACKED.max(MAX_EXPANSION * packed) {

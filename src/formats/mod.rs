@@ -26,19 +26,12 @@ pub struct Error {
 impl Error {
     /// A fault of the whole file.
     pub(crate) fn in_file(path: &Path, message: impl ToString) -> Self {
-        Self {
-            path: path.into(),
-            line: None,
-            message: message.to_string(),
-        }
+        Self { path: path.into(), line: None, message: message.to_string() }
     }
 
     /// A fault on one line.
     pub(crate) fn at_line(path: &Path, line: u64, message: impl ToString) -> Self {
-        Self {
-            line: Some(line),
-            ..Self::in_file(path, message)
-        }
+        Self { line: Some(line), ..Self::in_file(path, message) }
     }
 }
 

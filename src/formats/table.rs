@@ -102,25 +102,15 @@ impl Table {
     /// The column with this name, whatever its case and whether it has spaces, `-` or `_`.
     pub fn find(&self, name: &str) -> Option<usize> {
         let exact = self.header.iter().position(|column| column == name);
-        exact.or_else(|| {
-            self.header
-                .iter()
-                .position(|column| same_name(column, name))
-        })
+        exact.or_else(|| self.header.iter().position(|column| same_name(column, name)))
     }
 
     /// As [`find`](Self::find), with an error that lists the columns there are.
     pub fn require(&self, name: &str) -> Result<usize, Error> {
         self.find(name).ok_or_else(|| {
-            let names = self
-                .header
-                .iter()
-                .take(30)
-                .map(|name| format!("`{}`", excerpt(name)))
-                .join(", ");
-            self.error(format!(
-                "there is no `{name}` column; the header has {names}"
-            ))
+            let names =
+                self.header.iter().take(30).map(|name| format!("`{}`", excerpt(name))).join(", ");
+            self.error(format!("there is no `{name}` column; the header has {names}"))
         })
     }
 
@@ -130,12 +120,7 @@ impl Table {
             if !self.advance()? {
                 return Ok(None);
             }
-            if !self
-                .header
-                .iter()
-                .zip(&self.record)
-                .all(|(name, cell)| name == cell.trim())
-            {
+            if !self.header.iter().zip(&self.record).all(|(name, cell)| name == cell.trim()) {
                 break;
             }
         }
@@ -145,13 +130,7 @@ impl Table {
         if first_short && self.reader.get_ref().lacked_line_end() {
             return Err(row.error("the file ends in the middle of this row; if it was cut short, copy it again or remove the row"));
         }
-        if cells > columns
-            && self
-                .record
-                .iter()
-                .skip(columns)
-                .any(|cell| !cell.trim().is_empty())
-        {
+        if cells > columns && self.record.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
             let separator = char::from(self.separator).escape_debug();
             return Err(row.error(format!(
                 "{cells} cells under a header of {columns}; put a cell that contains `{separator}` in double quotes"
@@ -171,16 +150,9 @@ impl Table {
             if !matches!(self.advance(), Ok(true)) {
                 break;
             }
-            let named = self
-                .record
-                .iter()
-                .filter(|cell| !cell.trim().is_empty())
-                .count();
+            let named = self.record.iter().filter(|cell| !cell.trim().is_empty()).count();
             if named > 1
-                && self
-                    .record
-                    .iter()
-                    .any(|cell| expected.iter().any(|name| same_name(cell, name)))
+                && self.record.iter().any(|cell| expected.iter().any(|name| same_name(cell, name)))
             {
                 return titles;
             }
@@ -198,23 +170,13 @@ impl Table {
                 "more than {MAX_COLUMNS} columns, the most that are read"
             )));
         }
-        let mut header = self
-            .record
-            .iter()
-            .map(|name| unquote(name.trim()).to_owned())
-            .collect_vec();
+        let mut header =
+            self.record.iter().map(|name| unquote(name.trim()).to_owned()).collect_vec();
         while header.last().is_some_and(String::is_empty) {
             header.pop();
         }
-        if let Some(name) = header
-            .iter()
-            .filter(|name| !name.is_empty())
-            .duplicates()
-            .next()
-        {
-            return Err(at_header(format!(
-                "two columns are named `{name}`; rename one"
-            )));
+        if let Some(name) = header.iter().filter(|name| !name.is_empty()).duplicates().next() {
+            return Err(at_header(format!("two columns are named `{name}`; rename one")));
         }
         self.header = header;
         Ok(())
@@ -226,16 +188,14 @@ impl Table {
             let start = self.reader.position().line();
             self.reader.get_mut().start_item();
             let more =
-                self.reader
-                    .read_record(&mut self.record)
-                    .map_err(|error| match error.kind() {
-                        csv::ErrorKind::Utf8 { .. } => Error::at_line(
-                            &self.path,
-                            self.line(),
-                            "this is not UTF-8 text; save the file as CSV in UTF-8",
-                        ),
-                        _ => Error::at_line(&self.path, start, error),
-                    })?;
+                self.reader.read_record(&mut self.record).map_err(|error| match error.kind() {
+                    csv::ErrorKind::Utf8 { .. } => Error::at_line(
+                        &self.path,
+                        self.line(),
+                        "this is not UTF-8 text; save the file as CSV in UTF-8",
+                    ),
+                    _ => Error::at_line(&self.path, start, error),
+                })?;
             if self.line() > MAX_ROWS {
                 return Err(
                     self.error(format!("more than {MAX_ROWS} rows, the most that are read"))
@@ -326,11 +286,8 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
 
 /// The start of a user's text, short enough for a message.
 pub fn excerpt(text: &str) -> String {
-    let mut shown: String = text
-        .chars()
-        .take(40)
-        .map(|c| if c.is_control() { '\u{fffd}' } else { c })
-        .collect();
+    let mut shown: String =
+        text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
     if text.chars().nth(40).is_some() {
         shown.push('…');
     }
@@ -339,16 +296,13 @@ pub fn excerpt(text: &str) -> String {
 
 #[inline]
 fn unquote(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|rest| rest.starts_with(FORMULA_STARTS))
-        .unwrap_or(cell)
+    cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
 }
 
 /// Whether two names differ only in case, spaces, `-` and `_`.
 pub(super) fn same_name(a: &str, b: &str) -> bool {
     let letters = |name: &str| {
-        name.to_lowercase()
-            .replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "")
+        name.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "")
     };
     letters(a) == letters(b)
 }
@@ -379,10 +333,8 @@ mod tests {
 
     #[test]
     fn utf_16_is_decoded() {
-        let bytes = "\u{feff}id,word\n1,café\n"
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect_vec();
+        let bytes =
+            "\u{feff}id,word\n1,café\n".encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
         assert_eq!(read(bytes).unwrap(), [(2, "café".into())]);
     }
 
@@ -390,10 +342,7 @@ mod tests {
     fn a_broken_row_is_refused_with_its_line() {
         let rows = "id,word\n1,a\n2,b\n3,c\n";
         assert!(
-            read(format!("{rows}4,d,e\n"))
-                .unwrap_err()
-                .to_string()
-                .contains("line 5: 3 cells")
+            read(format!("{rows}4,d,e\n")).unwrap_err().to_string().contains("line 5: 3 cells")
         );
         assert!(
             read(format!("{rows}4,\"d\n5,e\n"))
@@ -402,23 +351,12 @@ mod tests {
                 .contains("line 5: a double quote")
         );
         let long = format!("{rows}4,{}\n", "x".repeat(2 << 20));
-        assert!(
-            read(long)
-                .unwrap_err()
-                .to_string()
-                .contains("line 5: this row is over 1 MB")
-        );
+        assert!(read(long).unwrap_err().to_string().contains("line 5: this row is over 1 MB"));
     }
 
     #[test]
     fn a_formula_is_written_as_text_and_read_back() {
-        assert_eq!(
-            (&*text_cell("=1+1"), &*text_cell("-3.5")),
-            ("'=1+1", "-3.5")
-        );
-        assert_eq!(
-            read(format!("id,word\n1,{}\n", text_cell("=1+1"))).unwrap()[0].1,
-            "=1+1"
-        );
+        assert_eq!((&*text_cell("=1+1"), &*text_cell("-3.5")), ("'=1+1", "-3.5"));
+        assert_eq!(read(format!("id,word\n1,{}\n", text_cell("=1+1"))).unwrap()[0].1, "=1+1");
     }
 }

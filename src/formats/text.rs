@@ -22,18 +22,12 @@ pub struct Sampled {
 impl Sampled {
     pub fn new(path: &Path, mut bytes: impl Read + 'static) -> Result<Self, Error> {
         let mut start = Vec::new();
-        let read = bytes
-            .by_ref()
-            .take(SAMPLE_BYTES as u64)
-            .read_to_end(&mut start);
+        let read = bytes.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut start);
         read.map_err(|error| Error::in_file(path, error))?;
         if UTF_8.decode(&start).0.trim().is_empty() {
             return Err(Error::in_file(path, "the file is empty"));
         }
-        Ok(Self {
-            start,
-            rest: Box::new(bytes),
-        })
+        Ok(Self { start, rest: Box::new(bytes) })
     }
 
     pub fn start(&self) -> &[u8] {
@@ -43,9 +37,7 @@ impl Sampled {
     /// The start, less any line that the sample cuts in two.
     pub fn whole_lines(&self) -> &[u8] {
         let end = self.start.iter().rposition(|&byte| byte == b'\n');
-        &self.start[..end
-            .filter(|_| self.start.len() == SAMPLE_BYTES)
-            .unwrap_or(self.start.len())]
+        &self.start[..end.filter(|_| self.start.len() == SAMPLE_BYTES).unwrap_or(self.start.len())]
     }
 
     pub fn into_bytes(self) -> Box<dyn Read> {

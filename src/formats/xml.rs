@@ -42,9 +42,9 @@ impl Xml {
     /// Opens a document, and moves to its root.
     pub fn new(path: &Path, file: Sampled) -> Result<Self, Error> {
         let declared = match Reader::from_reader(file.start()).read_event_into(&mut Vec::new()) {
-            Ok(Event::Decl(declaration)) => declaration
-                .encoding()
-                .and_then(|label| Encoding::for_label(label.ok()?.as_bytes())),
+            Ok(Event::Decl(declaration)) => {
+                declaration.encoding().and_then(|label| Encoding::for_label(label.ok()?.as_bytes()))
+            }
             _ => None,
         };
         // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
@@ -102,9 +102,7 @@ impl Xml {
                 Err(error) => return Err(fault(&explain(&error))),
             };
             if self.open == 0 && std::mem::replace(&mut self.rooted, true) {
-                return Err(fault(
-                    "a second document starts here; keep each in a file of its own",
-                ));
+                return Err(fault("a second document starts here; keep each in a file of its own"));
             } else if self.open >= MAX_DEPTH {
                 return Err(fault(&format!(
                     "elements are nested over {MAX_DEPTH} deep, the most that is read"
@@ -151,9 +149,7 @@ impl Xml {
             let value = if is_plain {
                 attribute.value
             } else {
-                attribute
-                    .normalized_value(XmlVersion::Implicit1_0)
-                    .map_err(fault)?
+                attribute.normalized_value(XmlVersion::Implicit1_0).map_err(fault)?
             };
             Ok((name, value))
         })

@@ -32,8 +32,7 @@ impl Parameters {
         let is_typed = |draft: &(&str, Value)| {
             is_text(draft) && settings.get(draft.0).is_ok_and(|value| *value != draft.1)
         };
-        self.draft
-            .take_if(|draft| is_settled && !is_in_hand && !is_typed(draft));
+        self.draft.take_if(|draft| is_settled && !is_in_hand && !is_typed(draft));
 
         let mut changed = None;
         let mut groups = |ui: &mut Ui, advanced: bool| {
@@ -49,9 +48,8 @@ impl Parameters {
             {
                 section(ui, group);
                 for &(param, value) in &members[group] {
-                    if let Some(value) = ui
-                        .push_id(param.key, |ui| self.control(ui, param, value))
-                        .inner
+                    if let Some(value) =
+                        ui.push_id(param.key, |ui| self.control(ui, param, value)).inner
                     {
                         changed = Some((param.clone(), value));
                     }
@@ -116,11 +114,7 @@ impl Parameters {
         max: N,
     ) -> bool {
         let span = max.to_f64() - min.to_f64();
-        let suffix = if param.unit.is_empty() {
-            String::new()
-        } else {
-            format!(" {}", param.unit)
-        };
+        let suffix = if param.unit.is_empty() { String::new() } else { format!(" {}", param.unit) };
         let field = DragValue::new(value)
             .range(min..=max)
             .suffix(suffix)
@@ -136,8 +130,7 @@ impl Parameters {
             .logarithmic(is_wide)
             .smallest_positive(1.0);
         let slider = explain(
-            ui.add(slider.clamping(egui::SliderClamping::Edits))
-                .labelled_by(label.id),
+            ui.add(slider.clamping(egui::SliderClamping::Edits)).labelled_by(label.id),
             param,
         );
 
@@ -160,15 +153,13 @@ fn choice(
 ) -> Option<&'static str> {
     let mut picked = None;
     let (response, label) = row(ui, param, |ui| {
-        let list = ComboBox::from_id_salt("choice")
-            .selected_text(chosen)
-            .show_ui(ui, |ui| {
-                for &name in names {
-                    if ui.selectable_label(name == chosen, name).clicked() {
-                        picked = Some(name);
-                    }
+        let list = ComboBox::from_id_salt("choice").selected_text(chosen).show_ui(ui, |ui| {
+            for &name in names {
+                if ui.selectable_label(name == chosen, name).clicked() {
+                    picked = Some(name);
                 }
-            });
+            }
+        });
         list.response
     });
     explain(response.labelled_by(label.id), param);
@@ -202,11 +193,8 @@ fn row(
 fn explain(response: Response, param: &Param) -> Response {
     response.on_hover_ui(|ui| {
         ui.label(&param.help);
-        let effect = if param.live {
-            "Acts on the running world."
-        } else {
-            "Changing it restarts the run."
-        };
+        let effect =
+            if param.live { "Acts on the running world." } else { "Changing it restarts the run." };
         ui.weak(format!("{effect} Key: {}", param.key));
     })
 }

@@ -18,12 +18,7 @@ const ROW_HEIGHT: f32 = 58.0;
 const GUTTER: f32 = 218.0;
 /// The height of the timeline, with both plots if a picture `room` points tall has space for them.
 pub fn height(room: f32) -> f32 {
-    timeline::HEIGHT
-        + if room >= 520.0 {
-            2.0 * (ROW_HEIGHT + 4.0)
-        } else {
-            0.0
-        }
+    timeline::HEIGHT + if room >= 520.0 { 2.0 * (ROW_HEIGHT + 4.0) } else { 0.0 }
 }
 
 /// Which plots are shown, and on what axis.
@@ -43,11 +38,7 @@ pub enum Request {
 
 impl Plots {
     pub fn new(logarithmic: bool, fixed_end: Option<u64>) -> Self {
-        Self {
-            logarithmic,
-            fixed_end,
-            rows: [0, 1],
-        }
+        Self { logarithmic, fixed_end, rows: [0, 1] }
     }
 
     pub fn show(
@@ -58,55 +49,28 @@ impl Plots {
     ) -> Option<Request> {
         let (area, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let first = &snapshots[0];
-        let end = self
-            .fixed_end
-            .unwrap_or(first.horizon.max(20))
-            .max(first.tick);
-        let axis = TimeAxis {
-            end,
-            logarithmic: self.logarithmic,
-        };
-        let until = if self.fixed_end.is_some() {
-            first.tick
-        } else {
-            end
-        };
+        let end = self.fixed_end.unwrap_or(first.horizon.max(20)).max(first.tick);
+        let axis = TimeAxis { end, logarithmic: self.logarithmic };
+        let until = if self.fixed_end.is_some() { first.tick } else { end };
 
         let (strip, mut rest) = area.split_top_bottom_at_y(area.top() + timeline::HEIGHT);
         let (key, track) = strip.split_left_right_at_x(area.left() + GUTTER);
         marker_key(ui, key, snapshots);
-        let mut request = timeline::show(
-            ui,
-            track.with_max_x(track.right() - 6.0),
-            axis,
-            snapshots,
-            until,
-        )
-        .map(Request::Seek);
+        let mut request =
+            timeline::show(ui, track.with_max_x(track.right() - 6.0), axis, snapshots, until)
+                .map(Request::Seek);
 
-        let titles = first
-            .history
-            .metrics()
-            .iter()
-            .filter_map(|metric| metric.plot)
-            .unique()
-            .collect_vec();
-        for chosen in self
-            .rows
-            .iter_mut()
-            .take(titles.len())
-            .take((rest.height() / ROW_HEIGHT) as usize)
+        let titles =
+            first.history.metrics().iter().filter_map(|metric| metric.plot).unique().collect_vec();
+        for chosen in
+            self.rows.iter_mut().take(titles.len()).take((rest.height() / ROW_HEIGHT) as usize)
         {
             let row;
             (row, rest) = rest
                 .with_min_y(rest.top() + 4.0)
                 .split_top_bottom_at_y(rest.top() + 4.0 + ROW_HEIGHT);
             let (key, frame) = row.split_left_right_at_x(area.left() + GUTTER);
-            let plot = TimePlot {
-                title: titles[*chosen],
-                snapshots,
-                until,
-            };
+            let plot = TimePlot { title: titles[*chosen], snapshots, until };
             let heading = plot.key(ui, key, interactive);
             plot.lines(ui, frame.with_max_x(frame.right() - 6.0), axis);
             if !interactive {
@@ -131,11 +95,7 @@ impl Plots {
 /// Names the kinds of marker that the run has had so far.
 fn marker_key(ui: &Ui, rect: Rect, snapshots: &[Snapshot]) {
     let palette = Palette::of(ui.ctx());
-    let marks = || {
-        snapshots
-            .iter()
-            .flat_map(|snapshot| snapshot.history.marks())
-    };
+    let marks = || snapshots.iter().flat_map(|snapshot| snapshot.history.marks());
     let occurs = |kind| {
         marks().any(|mark| mark.kind == kind)
             || (kind == EventKind::Edit && !snapshots[0].edits.is_empty())
@@ -147,16 +107,8 @@ fn marker_key(ui: &Ui, rect: Rect, snapshots: &[Snapshot]) {
         (EventKind::Edit, "edit"),
         (EventKind::Milestone, "milestone"),
     ];
-    for (index, (kind, name)) in names
-        .into_iter()
-        .filter(|(kind, _)| occurs(*kind))
-        .enumerate()
-    {
-        let at = rect.min
-            + vec2(
-                6.0 + (index % 3) as f32 * 68.0,
-                9.0 + (index / 3) as f32 * 15.0,
-            );
+    for (index, (kind, name)) in names.into_iter().filter(|(kind, _)| occurs(*kind)).enumerate() {
+        let at = rect.min + vec2(6.0 + (index % 3) as f32 * 68.0, 9.0 + (index / 3) as f32 * 15.0);
         ui.painter().add(timeline::marker(
             kind,
             at + vec2(0.0, if kind == EventKind::Edit { 3.0 } else { 0.0 }),
@@ -183,11 +135,8 @@ impl TimePlot<'_> {
     /// Those that have had a value, each with its place among all the metrics and in this plot.
     fn metrics(&self) -> impl Iterator<Item = (usize, usize, &'static Metric)> {
         let all = self.snapshots[0].history.metrics().iter().enumerate();
-        let has_value = |index| {
-            self.snapshots
-                .iter()
-                .any(|it| it.history.series(index).next().is_some())
-        };
+        let has_value =
+            |index| self.snapshots.iter().any(|it| it.history.series(index).next().is_some());
         all.filter(|(_, metric)| metric.plot == Some(self.title))
             .enumerate()
             .map(|(place, (index, metric))| (index, place, metric))
@@ -195,39 +144,22 @@ impl TimePlot<'_> {
     }
 
     fn points(&self, snapshot: &Snapshot, metric: usize) -> Vec<(u64, f64)> {
-        snapshot
-            .history
-            .series(metric)
-            .take_while(|&(tick, _)| tick <= self.until)
-            .collect()
+        snapshot.history.series(metric).take_while(|&(tick, _)| tick <= self.until).collect()
     }
 
     /// The title, and each line's name and present value. Returns where the title is.
     fn key(&self, ui: &Ui, rect: Rect, interactive: bool) -> Rect {
         let (palette, painter) = (Palette::of(ui.ctx()), ui.painter_at(rect));
-        let title = painter.text(
-            rect.min,
-            Align2::LEFT_TOP,
-            self.title,
-            bold(12.0),
-            palette.text,
-        );
+        let title = painter.text(rect.min, Align2::LEFT_TOP, self.title, bold(12.0), palette.text);
         let chevron =
             Rect::from_center_size(title.right_center() + vec2(10.0, 0.0), Vec2::splat(15.0));
         if interactive {
             paint_art(ui, icons::CHEVRON, chevron, palette.weak, 0.0);
         }
         for (line, (index, place, metric)) in self.metrics().enumerate() {
-            let (y, font) = (
-                rect.top() + 23.0 + 13.5 * line as f32,
-                FontId::proportional(11.5),
-            );
+            let (y, font) = (rect.top() + 23.0 + 13.5 * line as f32, FontId::proportional(11.5));
             let colour = palette.series[place % palette.series.len()];
-            painter.hline(
-                rect.left()..=rect.left() + 11.0,
-                y,
-                Stroke::new(2.5, colour),
-            );
+            painter.hline(rect.left()..=rect.left() + 11.0, y, Stroke::new(2.5, colour));
             painter.text(
                 pos2(rect.left() + 16.0, y),
                 Align2::LEFT_CENTER,
@@ -258,31 +190,22 @@ impl TimePlot<'_> {
     fn lines(&self, ui: &mut Ui, rect: Rect, axis: TimeAxis) {
         let palette = Palette::of(ui.ctx());
         let (mut lines, mut low, mut high) = (Vec::new(), 0.0_f64, 0.0_f64);
-        for (snapshot, style) in self
-            .snapshots
-            .iter()
-            .zip([LineStyle::Solid, LineStyle::Dashed { length: 5.0 }])
+        for (snapshot, style) in
+            self.snapshots.iter().zip([LineStyle::Solid, LineStyle::Dashed { length: 5.0 }])
         {
             for (index, place, metric) in self.metrics() {
                 let points = self.points(snapshot, index);
-                let floor = if metric.kind == MetricKind::Share {
-                    1.0
-                } else {
-                    0.0
-                };
-                (low, high) = points
-                    .iter()
-                    .fold((low, high.max(floor)), |(low, high), point| {
-                        (low.min(point.1), high.max(point.1))
-                    });
+                let floor = if metric.kind == MetricKind::Share { 1.0 } else { 0.0 };
+                (low, high) = points.iter().fold((low, high.max(floor)), |(low, high), point| {
+                    (low.min(point.1), high.max(point.1))
+                });
                 // More than one point to a couple of pixels would only cost time.
                 let column = |tick| (axis.share(tick) * f64::from(rect.width()) / 2.0) as i32;
                 let thinned = points
                     .chunk_by(|a, b| column(a.0) == column(b.0))
                     .map(|chunk| chunk[chunk.len() - 1]);
-                let points: PlotPoints = thinned
-                    .map(|(tick, value)| [axis.share(tick), value])
-                    .collect();
+                let points: PlotPoints =
+                    thinned.map(|(tick, value)| [axis.share(tick), value]).collect();
                 lines.push(
                     Line::new(metric.label, points)
                         .color(palette.series[place % palette.series.len()])
@@ -295,21 +218,17 @@ impl TimePlot<'_> {
         let margin = (high - low) * 0.06;
         let inset = rect.height() * 0.06 / 1.12;
         for y in [rect.top() + inset, rect.bottom() - inset] {
-            ui.painter()
-                .hline(rect.x_range(), y, Stroke::new(1.0, palette.control));
+            ui.painter().hline(rect.x_range(), y, Stroke::new(1.0, palette.control));
         }
-        let plot = still_plot(Plot::new(rect.top() as i32))
-            .width(rect.width())
-            .height(rect.height());
+        let plot =
+            still_plot(Plot::new(rect.top() as i32)).width(rect.width()).height(rect.height());
         plot.show(&mut ui.new_child(UiBuilder::new().max_rect(rect)), |plot| {
             plot.set_plot_bounds(egui_plot::PlotBounds::from_min_max(
                 [0.0, low - margin],
                 [1.0, high + margin],
             ));
             plot.vline(
-                VLine::new("", axis.share(self.snapshots[0].tick))
-                    .color(palette.weak)
-                    .width(1.0),
+                VLine::new("", axis.share(self.snapshots[0].tick)).color(palette.weak).width(1.0),
             );
             lines.into_iter().for_each(|line| plot.line(line));
         });

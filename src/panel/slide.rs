@@ -59,11 +59,7 @@ impl Slide<'_> {
             ui.set_height(28.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if let [only] = self.snapshots {
-                    only.exhibit
-                        .badges()
-                        .iter()
-                        .rev()
-                        .for_each(|it| _ = badge(ui, it));
+                    only.exhibit.badges().iter().rev().for_each(|it| _ = badge(ui, it));
                 }
                 ui.add_space(6.0);
                 ui.label(
@@ -91,12 +87,7 @@ impl Slide<'_> {
         if !self.world_only {
             let right;
             (left, right) = left.split_left_right_at_x(
-                left.right()
-                    - if is_alone && left.width() > 900.0 {
-                        350.0
-                    } else {
-                        290.0
-                    },
+                left.right() - if is_alone && left.width() > 900.0 { 350.0 } else { 290.0 },
             );
             let mut panel = ui.new_child(
                 UiBuilder::new()
@@ -107,11 +98,7 @@ impl Slide<'_> {
             panel.shrink_clip_rect(right);
             if !is_alone {
                 panel.horizontal_wrapped(|ui| {
-                    snapshot
-                        .exhibit
-                        .badges()
-                        .iter()
-                        .for_each(|it| _ = badge(ui, it))
+                    snapshot.exhibit.badges().iter().for_each(|it| _ = badge(ui, it))
                 });
             }
             desk.height = panel.available_height();
@@ -132,18 +119,13 @@ impl Slide<'_> {
 /// The opening title, over everything else.
 pub fn title_card(ui: &Ui, scene: &Scene, opacity: f32) {
     let (palette, screen) = (Palette::of(ui.ctx()), ui.ctx().content_rect());
-    let mut painter = ui
-        .ctx()
-        .layer_painter(egui::LayerId::new(egui::Order::Foreground, "title".into()));
+    let mut painter =
+        ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, "title".into()));
     painter.set_opacity(opacity);
     painter.rect_filled(screen, 0, palette.panel);
     let lines = [
         (scene.title.clone(), bold(46.0), palette.text),
-        (
-            scene.about.clone(),
-            egui::FontId::proportional(22.0),
-            palette.weak,
-        ),
+        (scene.about.clone(), egui::FontId::proportional(22.0), palette.weak),
         (
             format!("Giveway  ·  seed {}", scene.seed),
             egui::FontId::proportional(16.0),

@@ -16,21 +16,14 @@ pub struct Framing {
 
 impl Default for Framing {
     fn default() -> Self {
-        Self {
-            offset: Vec2::ZERO,
-            zoom: 1.0,
-        }
+        Self { offset: Vec2::ZERO, zoom: 1.0 }
     }
 }
 
 impl Framing {
     fn project(self, bounds: Rect, screen: Rect) -> Projection {
         let fit = (screen.size() / bounds.size()).min_elem().max(1e-6);
-        Projection {
-            screen,
-            centre: bounds.center() + self.offset,
-            scale: fit * self.zoom,
-        }
+        Projection { screen, centre: bounds.center() + self.offset, scale: fit * self.zoom }
     }
 
     /// Drag pans, the wheel zooms about the pointer, and a double click resets.
@@ -63,18 +56,13 @@ impl Caption {
     pub fn recent(snapshot: &Snapshot, ticks: u64) -> Option<Self> {
         let marks = snapshot.history.marks();
         let past = &marks[..marks.partition_point(|mark| mark.tick <= snapshot.tick)];
-        let last = past
-            .last()
-            .filter(|mark| mark.tick + ticks >= snapshot.tick)?;
+        let last = past.last().filter(|mark| mark.tick + ticks >= snapshot.tick)?;
         let mark = past
             .iter()
             .rev()
             .take_while(|mark| mark.tick == last.tick)
             .max_by_key(|mark| mark.kind)?;
-        Some(Self {
-            kind: mark.kind,
-            text: mark.text.to_string(),
-        })
+        Some(Self { kind: mark.kind, text: mark.text.to_string() })
     }
 }
 
@@ -87,10 +75,8 @@ pub fn show(
     desk: &mut Desk,
     caption: Option<&Caption>,
 ) -> Stage {
-    let (screen, response) = ui.allocate_exact_size(
-        ui.available_size().max(Vec2::splat(1.0)),
-        Sense::click_and_drag(),
-    );
+    let (screen, response) =
+        ui.allocate_exact_size(ui.available_size().max(Vec2::splat(1.0)), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "World"));
     let bounds = snapshot.exhibit.bounds(screen.aspect_ratio());
     framing.follow(&response, bounds);
@@ -98,12 +84,7 @@ pub fn show(
 
     let painter = ui.painter_at(screen);
     let pointer = response.hover_pos().or(response.interact_pointer_pos());
-    let mut canvas = Canvas::new(
-        &painter,
-        projection,
-        desk.hovered.or(desk.selection),
-        pointer,
-    );
+    let mut canvas = Canvas::new(&painter, projection, desk.hovered.or(desk.selection), pointer);
     snapshot.exhibit.draw(&mut canvas, snapshot.motion(phase));
     if canvas.picked.is_some() {
         ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
@@ -112,10 +93,7 @@ pub fn show(
         desk.selection = canvas.picked.map(|(what, _)| what);
     }
     let mut sprites = canvas.sprites;
-    sprites.insert(
-        0,
-        Sprite::fill(projection.visible().scale_from_center(1.05), canvas.ground),
-    );
+    sprites.insert(0, Sprite::fill(projection.visible().scale_from_center(1.05), canvas.ground));
 
     let inner = screen.shrink(8.0);
     let mut overlay = |layout| {
@@ -125,11 +103,7 @@ pub fn show(
     };
     let mut top = overlay(Layout::top_down(Align::Center));
     if !snapshot.label.is_empty() {
-        plate(
-            &mut top,
-            None,
-            RichText::new(&snapshot.label).font(bold(14.0)),
-        );
+        plate(&mut top, None, RichText::new(&snapshot.label).font(bold(14.0)));
     }
     if let Some(Caption { kind, text }) = caption {
         let size = if screen.height() < 300.0 {
@@ -144,10 +118,7 @@ pub fn show(
     if screen.height() >= 300.0 {
         legend(&overlay(Layout::bottom_up(Align::Min)), snapshot);
     }
-    Stage {
-        projection,
-        sprites,
-    }
+    Stage { projection, sprites }
 }
 
 /// Centred text on a plate no wider than it.
@@ -163,18 +134,8 @@ fn plate(ui: &mut Ui, kind: Option<EventKind>, text: RichText) {
     );
     let (rect, _) = ui.allocate_exact_size(galley.size() + 2.0 * margin, Sense::hover());
     let stroke = Stroke::new(1.5, kind.map_or(palette.line, |kind| palette.event(kind)));
-    ui.painter().add(
-        Frame::new()
-            .fill(palette.card)
-            .stroke(stroke)
-            .corner_radius(8)
-            .paint(rect),
-    );
-    ui.painter().galley(
-        rect.min + margin - galley.rect.min.to_vec2(),
-        galley,
-        palette.text,
-    );
+    ui.painter().add(Frame::new().fill(palette.card).stroke(stroke).corner_radius(8).paint(rect));
+    ui.painter().galley(rect.min + margin - galley.rect.min.to_vec2(), galley, palette.text);
 }
 
 /// One row along the foot of the stage, with as many entries as fit.
@@ -211,7 +172,6 @@ fn legend(ui: &Ui, snapshot: &Snapshot) {
     }
     let plate = Rect::from_two_pos(area.left_bottom(), cursor - vec2(0.0, SYMBOL / 2.0 + 2.0));
     if plate.width() > SYMBOL {
-        ui.painter()
-            .set(backing, egui::Shape::rect_filled(plate, 6, palette.card));
+        ui.painter().set(backing, egui::Shape::rect_filled(plate, 6, palette.card));
     }
 }

@@ -18,12 +18,7 @@ impl TimeAxis {
     /// The inverse of [`Self::share`].
     pub fn tick(self, share: f64) -> u64 {
         let warped = share.clamp(0.0, 1.0) * self.warp(self.end as f64);
-        (if self.logarithmic {
-            warped.exp_m1() * KNEE
-        } else {
-            warped
-        })
-        .round() as u64
+        (if self.logarithmic { warped.exp_m1() * KNEE } else { warped }).round() as u64
     }
 
     /// Round ticks to label, at least `gap` of the axis apart.
@@ -38,17 +33,11 @@ impl TimeAxis {
             }
             return labels;
         }
-        let step = round()
-            .find(|&step| self.share(step) >= gap)
-            .unwrap_or(u64::MAX);
+        let step = round().find(|&step| self.share(step) >= gap).unwrap_or(u64::MAX);
         (0..=self.end / step).map(|count| count * step).collect()
     }
 
     fn warp(self, tick: f64) -> f64 {
-        if self.logarithmic {
-            (tick / KNEE).ln_1p()
-        } else {
-            tick
-        }
+        if self.logarithmic { (tick / KNEE).ln_1p() } else { tick }
     }
 }

@@ -41,11 +41,7 @@ pub fn show(
         .into_iter()
         .filter(|&tick| x(tick) < rect.right() - 16.0)
     {
-        let anchor = if tick == 0 {
-            Align2::LEFT_BOTTOM
-        } else {
-            Align2::CENTER_BOTTOM
-        };
+        let anchor = if tick == 0 { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
         painter.text(
             pos2(x(tick), rect.bottom()),
             anchor,
@@ -56,35 +52,20 @@ pub fn show(
     }
 
     let events = |snapshot: &Snapshot| {
-        let marks = snapshot
-            .history
-            .marks()
-            .iter()
-            .map(|mark| (mark.tick, mark.kind));
+        let marks = snapshot.history.marks().iter().map(|mark| (mark.tick, mark.kind));
         marks
-            .chain(
-                snapshot
-                    .edits
-                    .iter()
-                    .map(|edit| (edit.tick, EventKind::Edit)),
-            )
+            .chain(snapshot.edits.iter().map(|edit| (edit.tick, EventKind::Edit)))
             .filter(|&(tick, _)| tick <= until)
             .collect_vec()
     };
     for (side, snapshot) in snapshots.iter().enumerate() {
         let lane = y + (side as f32 - (snapshots.len() - 1) as f32 / 2.0) * 11.0;
-        let spots = events(snapshot)
-            .into_iter()
-            .map(|(tick, kind)| (kind, (x(tick) / 2.0) as i32));
+        let spots = events(snapshot).into_iter().map(|(tick, kind)| (kind, (x(tick) / 2.0) as i32));
         for (kind, spot) in spots.sorted().dedup() {
             painter.add(marker(kind, pos2(spot as f32 * 2.0 + 1.0, lane), palette));
         }
     }
-    painter.rect_filled(
-        Rect::from_center_size(pos2(x(now), y), vec2(4.0, 22.0)),
-        2,
-        palette.text,
-    );
+    painter.rect_filled(Rect::from_center_size(pos2(x(now), y), vec2(4.0, 22.0)), 2, palette.text);
 
     let pointer = response.interact_pointer_pos().or(response.hover_pos())?;
     let distance = |tick: &u64| (x(*tick) - pointer.x).abs();
@@ -110,10 +91,7 @@ pub fn show(
                 .iter()
                 .filter(|edit| edit.tick == tick)
                 .map(|edit| format!("Edit: {} = {}", edit.key, edit.value));
-            marks
-                .chain(edits)
-                .unique()
-                .for_each(|text| _ = ui.label(text));
+            marks.chain(edits).unique().for_each(|text| _ = ui.label(text));
         }
     });
     is_seeking.then_some(tick)

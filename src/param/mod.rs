@@ -88,10 +88,7 @@ impl Param {
 
     /// Folds it away in the window.
     pub fn advanced(self) -> Self {
-        Self {
-            advanced: true,
-            ..self
-        }
+        Self { advanced: true, ..self }
     }
 
     /// Gives it a unit.
@@ -101,18 +98,12 @@ impl Param {
 
     /// Names it in the window, where its key would read badly.
     pub fn labelled(self, label: &'static str) -> Self {
-        Self {
-            label: Some(label),
-            ..self
-        }
+        Self { label: Some(label), ..self }
     }
 
     /// Says that it matters only while the choice `key` is `value`.
     pub fn only_with(self, key: &'static str, value: &'static str) -> Self {
-        Self {
-            only_with: Some((key, value)),
-            ..self
-        }
+        Self { only_with: Some((key, value)), ..self }
     }
 
     /// Completes a declaration. Called by [`parameters!`](crate::parameters).
@@ -124,20 +115,12 @@ impl Param {
         help: &str,
         default: Value,
     ) -> Self {
-        Self {
-            key,
-            group,
-            help: help.trim().to_owned(),
-            default,
-            ..self
-        }
+        Self { key, group, help: help.trim().to_owned(), default, ..self }
     }
 
     /// Its name in the window.
     pub fn label(&self) -> String {
-        let words = self
-            .label
-            .map_or_else(|| self.key.replace('_', " "), str::to_owned);
+        let words = self.label.map_or_else(|| self.key.replace('_', " "), str::to_owned);
         capitalised(&words)
     }
 
@@ -147,10 +130,7 @@ impl Param {
     }
 
     fn refuse(&self, text: &str) -> SettingError {
-        SettingError::new(
-            self.key,
-            format!("cannot be `{}`: it takes {}", text.trim(), self.kind),
-        )
+        SettingError::new(self.key, format!("cannot be `{}`: it takes {}", text.trim(), self.kind))
     }
 }
 

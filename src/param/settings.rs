@@ -19,10 +19,7 @@ pub struct SettingError {
 impl SettingError {
     /// An error that reads "`key` problem".
     pub fn new(key: &str, problem: impl ToString) -> Self {
-        Self {
-            key: key.to_owned(),
-            problem: problem.to_string(),
-        }
+        Self { key: key.to_owned(), problem: problem.to_string() }
     }
 
     /// An error for text that its world cannot parse.
@@ -42,10 +39,7 @@ impl Settings {
     /// Every parameter at its default.
     pub fn new(params: Vec<Param>) -> Self {
         let values = params.iter().map(|param| param.default.clone()).collect();
-        Self {
-            params: params.into(),
-            values,
-        }
+        Self { params: params.into(), values }
     }
 
     /// Each parameter with its value, in the order declared.

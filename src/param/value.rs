@@ -59,9 +59,7 @@ impl Kind {
             }
             Self::Number { min, max } => {
                 let number = word.replace('_', "").parse().ok()?;
-                (min..=max)
-                    .contains(&&number)
-                    .then_some(Value::Number(number))
+                (min..=max).contains(&&number).then_some(Value::Number(number))
             }
             Self::Choice(names) => {
                 let name = names.iter().find(|name| name.eq_ignore_ascii_case(word))?;

@@ -23,12 +23,7 @@ pub enum Format {
 
 impl Format {
     pub fn of(path: &Path) -> anyhow::Result<Self> {
-        match path
-            .extension()
-            .and_then(|it| it.to_str())
-            .map(str::to_ascii_lowercase)
-            .as_deref()
-        {
+        match path.extension().and_then(|it| it.to_str()).map(str::to_ascii_lowercase).as_deref() {
             Some("mp4") => Ok(Self::Mp4),
             Some("gif") => Ok(Self::Gif),
             Some("png") => Ok(Self::Png),
@@ -43,15 +38,9 @@ impl Format {
 
     pub fn default_size(self) -> Size {
         if self == Self::Gif {
-            Size {
-                width: 960,
-                height: 540,
-            }
+            Size { width: 960, height: 540 }
         } else {
-            Size {
-                width: 1280,
-                height: 720,
-            }
+            Size { width: 1280, height: 720 }
         }
     }
 
@@ -72,11 +61,8 @@ impl Format {
             Self::Gif => write_gif(path, size, frames)?,
             Self::Png => {
                 let pixels = frames.next().expect("it was peeked at");
-                let opaque: Vec<u8> = pixels
-                    .chunks(4)
-                    .flat_map(|pixel| &pixel[..3])
-                    .copied()
-                    .collect();
+                let opaque: Vec<u8> =
+                    pixels.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
                 image::save_buffer_with_format(
                     path,
                     &opaque,
@@ -94,10 +80,7 @@ impl Format {
 /// The file grows in fragments, so it plays even if the process is killed. At the end a plain
 /// MP4 takes its place, since slide programs do not all open fragmented ones.
 fn write_mp4(path: &Path, size: Size, frames: impl Iterator<Item = Vec<u8>>) -> anyhow::Result<()> {
-    let (fps, dimensions) = (
-        Format::Mp4.fps(),
-        (size.width as usize, size.height as usize),
-    );
+    let (fps, dimensions) = (Format::Mp4.fps(), (size.width as usize, size.height as usize));
     // Left to its rate control, the encoder skips frames and smears flat colours.
     let config = EncoderConfig::new()
         .max_frame_rate(encoder::FrameRate::from_hz(fps as f32))
@@ -156,11 +139,7 @@ fn write_mp4(path: &Path, size: Size, frames: impl Iterator<Item = Vec<u8>>) -> 
     );
     let mut muxer = builder.with_fast_start(true).build()?;
     for (index, packet) in (0..).zip(encoded) {
-        muxer.write_video(
-            f64::from(index) / f64::from(fps),
-            &packet,
-            is_h264_keyframe(&packet),
-        )?;
+        muxer.write_video(f64::from(index) / f64::from(fps), &packet, is_h264_keyframe(&packet))?;
     }
     muxer.finish()?;
     plain.persist(path)?.set_permissions(permissions)?;
@@ -176,12 +155,8 @@ fn write_gif(path: &Path, size: Size, frames: impl Iterator<Item = Vec<u8>>) -> 
     for pixels in frames {
         let is_new =
             |index: usize, pixel: &[u8]| shown.get(4 * index..4 * index + 4) != Some(pixel);
-        let changed = || {
-            pixels
-                .chunks(4)
-                .enumerate()
-                .filter(|(index, pixel)| is_new(*index, pixel))
-        };
+        let changed =
+            || pixels.chunks(4).enumerate().filter(|(index, pixel)| is_new(*index, pixel));
         // The palette is fitted to the changed pixels alone. Its last entry stands for the others.
         let sample: Vec<u8> = changed().flat_map(|(_, pixel)| pixel).copied().collect();
         let quantiser =
@@ -189,9 +164,7 @@ fn write_gif(path: &Path, size: Size, frames: impl Iterator<Item = Vec<u8>>) -> 
         let mut indices = vec![u8::MAX; pixels.len() / 4];
         let mut known = rustc_hash::FxHashMap::default();
         for (index, pixel) in changed() {
-            indices[index] = *known
-                .entry(pixel)
-                .or_insert_with(|| quantiser.index_of(pixel) as u8);
+            indices[index] = *known.entry(pixel).or_insert_with(|| quantiser.index_of(pixel) as u8);
         }
         let palette = [quantiser.color_map_rgb(), vec![0; 3]].concat();
         let frame = gif::Frame::from_palette_pixels(width, height, indices, palette, Some(u8::MAX));

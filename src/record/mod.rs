@@ -142,10 +142,8 @@ impl Film {
             self.replace || !self.path.exists(),
             "{name} already exists: choose another name, or replace it with --force"
         );
-        let folder = std::path::absolute(&self.path)?
-            .parent()
-            .map(PathBuf::from)
-            .unwrap_or_default();
+        let folder =
+            std::path::absolute(&self.path)?.parent().map(PathBuf::from).unwrap_or_default();
         tempfile::tempfile_in(&folder)
             .with_context(|| format!("cannot write into {}", folder.display()))?;
         Ok((format, size))
@@ -163,34 +161,19 @@ impl Film {
 
         // The run is seen through once, so that the script knows what is coming.
         while self.to.map_or(!runs.finished(), |to| runs.tick() < to) {
-            ensure!(
-                !progress.stop.load(Relaxed),
-                "stopped before the first frame"
-            );
+            ensure!(!progress.stop.load(Relaxed), "stopped before the first frame");
             runs.step(false);
         }
         let last = runs.tick();
-        ensure!(
-            self.from <= last,
-            "the run ends at tick {last}, before the film would begin"
-        );
+        ensure!(self.from <= last, "the run ends at tick {last}, before the film would begin");
         let shots = self.script(&mut runs, view, format);
         progress.frames.store(shots.len() as u64, Relaxed);
 
-        let mut director = Director {
-            film: self,
-            view,
-            runs,
-            last,
-            report: None,
-        };
+        let mut director = Director { film: self, view, runs, last, report: None };
         let screen = FilmScreen {
             scene: scene.clone(),
             frame: director.frame(&shots[0], 0.0)?,
-            plots: Plots::new(
-                view.log_time,
-                Some(shots[shots.len() - 1].position.ceil() as u64),
-            ),
+            plots: Plots::new(view.log_time, Some(shots[shots.len() - 1].position.ceil() as u64)),
             zoom: (size.width as f32 / LAYOUT.x).min(size.height as f32 / LAYOUT.y),
             theme: self.theme,
             world_only: self.world_only,
@@ -208,10 +191,7 @@ impl Film {
             let encoder = scope.spawn(|| format.write(&path, size, frames));
             let mut previous = shots[0].position;
             // The last frame is drawn again until it has come back from the graphics adapter.
-            for shot in shots
-                .iter()
-                .chain(std::iter::repeat_n(&shots[count - 1], 8))
-            {
+            for shot in shots.iter().chain(std::iter::repeat_n(&shots[count - 1], 8)) {
                 if encoder.is_finished() || progress.stop.load(Relaxed) {
                     break;
                 }
@@ -222,14 +202,10 @@ impl Film {
                 studio.draw()?;
             }
             drop(studio);
-            let written = encoder
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let written = encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             written.with_context(|| format!("cannot write {}", self.path.display()))
         })?;
-        let report = director
-            .report
-            .unwrap_or_else(|| director.runs.first().report());
+        let report = director.report.unwrap_or_else(|| director.runs.first().report());
         Ok(Recording {
             frames,
             seconds: frames as f64 / f64::from(format.fps()),
@@ -246,11 +222,8 @@ impl Film {
             kind: EventKind::Edit,
             text: format!("Changed: {} = {}", edit.key, edit.value).into(),
         });
-        let marks = snapshots
-            .iter()
-            .flat_map(|snapshot| snapshot.history.marks())
-            .cloned()
-            .chain(edits);
+        let marks =
+            snapshots.iter().flat_map(|snapshot| snapshot.history.marks()).cloned().chain(edits);
         let brief = Brief {
             ticks: self.from..=runs.tick(),
             marks: &marks.sorted_by_key(|mark| mark.tick).collect_vec(),
@@ -294,10 +267,9 @@ impl Director<'_> {
         let snapshots = self.runs.snapshots();
         let caption = |snapshot: &Snapshot| match (encore, &shot.moment) {
             _ if self.film.pace == Pace::Constant => None,
-            (Some(encore), None) => Some(Caption {
-                kind: EventKind::Milestone,
-                text: encore.caption.to_owned(),
-            }),
+            (Some(encore), None) => {
+                Some(Caption { kind: EventKind::Milestone, text: encore.caption.to_owned() })
+            }
             // Side by side, each run tells of its own events, and of its own conclusion at the end.
             (_, Some(moment)) => {
                 let marks = snapshot.history.marks().iter().rev();
@@ -309,10 +281,7 @@ impl Director<'_> {
                     }
                     _ => own.find(|mark| *mark == moment),
                 };
-                mark.map(|mark| Caption {
-                    kind: mark.kind,
-                    text: mark.text.to_string(),
-                })
+                mark.map(|mark| Caption { kind: mark.kind, text: mark.text.to_string() })
             }
             (None, None) => None,
         };
@@ -349,13 +318,7 @@ impl Screen for FilmScreen {
     fn show(&mut self, ui: &mut egui::Ui) -> Vec<Stage> {
         ui.ctx().set_zoom_factor(self.zoom);
         ui.ctx().set_theme(self.theme);
-        let Frame {
-            snapshots,
-            captions,
-            phase,
-            speed_up,
-            title,
-        } = &self.frame;
+        let Frame { snapshots, captions, phase, speed_up, title } = &self.frame;
         let slide = Slide {
             scene: &self.scene,
             snapshots,

@@ -75,14 +75,9 @@ impl Brief<'_> {
         let (first, last) = (*self.ticks.start() as f64, *self.ticks.end() as f64);
         let title = self.frames((self.seconds * 0.09).min(3.0));
         let hold = self.frames((self.seconds * 0.09).min(3.0)).max(1);
-        let encore = if self.has_encore {
-            self.frames((self.seconds * 0.13).min(6.0))
-        } else {
-            hold
-        };
-        let body = self
-            .frames(self.seconds)
-            .saturating_sub(title + hold + encore);
+        let encore =
+            if self.has_encore { self.frames((self.seconds * 0.13).min(6.0)) } else { hold };
+        let body = self.frames(self.seconds).saturating_sub(title + hold + encore);
         let seconds = |frames: usize| frames as f64 / f64::from(self.fps);
         let still = |position, moment: Option<&Mark>| Shot {
             position,
@@ -93,10 +88,7 @@ impl Brief<'_> {
 
         let mut shots = Vec::new();
         let fade = |frame| (seconds(title - frame) / 0.4).min(1.0) as f32;
-        shots.extend((0..title).map(|frame| Shot {
-            title: fade(frame),
-            ..still(first, None)
-        }));
+        shots.extend((0..title).map(|frame| Shot { title: fade(frame), ..still(first, None) }));
 
         let stretches = self.stretches(seconds(body));
         shots.extend((0..body).map(|frame| {
@@ -113,30 +105,24 @@ impl Brief<'_> {
             still(last, None)
         }));
 
-        let conclusion = self
-            .marks_in_range()
-            .filter(|mark| mark.kind == EventKind::Milestone)
-            .last();
+        let conclusion =
+            self.marks_in_range().filter(|mark| mark.kind == EventKind::Milestone).last();
         // The conclusion comes last, over obedient traffic, lest it stand over an infringer's crash.
-        shots.extend(
-            (0..encore + hold).map(|frame| match self.has_encore && frame > 0 {
-                true => Shot {
-                    is_encore: true,
-                    ..still(
-                        last + seconds(frame) * self.natural_pace * 1.5,
-                        conclusion.filter(|_| frame >= encore),
-                    )
-                },
-                false => still(last, conclusion.filter(|_| !self.has_encore)),
-            }),
-        );
+        shots.extend((0..encore + hold).map(|frame| match self.has_encore && frame > 0 {
+            true => Shot {
+                is_encore: true,
+                ..still(
+                    last + seconds(frame) * self.natural_pace * 1.5,
+                    conclusion.filter(|_| frame >= encore),
+                )
+            },
+            false => still(last, conclusion.filter(|_| !self.has_encore)),
+        }));
         shots
     }
 
     fn marks_in_range(&self) -> impl Iterator<Item = &Mark> {
-        self.marks
-            .iter()
-            .filter(|mark| self.ticks.contains(&mark.tick))
+        self.marks.iter().filter(|mark| self.ticks.contains(&mark.tick))
     }
 
     /// The first conflict, then as many events as there is time for: the weightier kinds first,
@@ -152,9 +138,8 @@ impl Brief<'_> {
         let mut chosen: Vec<&Mark> = Vec::new();
         let mut consider = |mark| {
             let mark: &Mark = mark;
-            let is_apart = chosen
-                .iter()
-                .all(|other| other.tick.abs_diff(mark.tick) as f64 >= apart);
+            let is_apart =
+                chosen.iter().all(|other| other.tick.abs_diff(mark.tick) as f64 >= apart);
             let cost = LEAD_IN + reading_time(mark);
             let is_chosen = cost <= seconds && is_apart;
             if is_chosen {
@@ -165,12 +150,7 @@ impl Brief<'_> {
         };
         conflicts.first().copied().map(&mut consider);
         changes.iter().copied().any(&mut consider);
-        for kind in [
-            EventKind::Edit,
-            EventKind::Insight,
-            EventKind::Milestone,
-            EventKind::Change,
-        ] {
+        for kind in [EventKind::Edit, EventKind::Insight, EventKind::Milestone, EventKind::Change] {
             let marks = of_kind(kind);
             for index in bisecting(marks.len()) {
                 consider(marks[index]);
@@ -181,11 +161,8 @@ impl Brief<'_> {
     }
 
     fn stretches(&self, seconds: f64) -> Vec<Stretch> {
-        let (first, last, pace) = (
-            *self.ticks.start() as f64,
-            *self.ticks.end() as f64,
-            self.natural_pace,
-        );
+        let (first, last, pace) =
+            (*self.ticks.start() as f64, *self.ticks.end() as f64, self.natural_pace);
         let moments = self.moments(seconds * MOMENTS_SHARE);
         let mut stretches = Vec::new();
         let mut at = first;
@@ -194,36 +171,21 @@ impl Brief<'_> {
             let seconds = (to - at) / slow_pace.unwrap_or(pace);
             stretches.push((
                 slow_pace.is_some(),
-                Stretch {
-                    from: at,
-                    to,
-                    seconds,
-                    moment: moment.cloned(),
-                },
+                Stretch { from: at, to, seconds, moment: moment.cloned() },
             ));
             at = to;
         };
         for (index, mark) in moments.iter().enumerate() {
             let (tick, next) = (
                 mark.tick as f64,
-                moments
-                    .get(index + 1)
-                    .map_or(last, |next| next.tick as f64 - 0.5),
+                moments.get(index + 1).map_or(last, |next| next.tick as f64 - 0.5),
             );
-            let slow = if mark.kind == EventKind::Conflict {
-                pace * SLOW_MOTION
-            } else {
-                pace
-            };
+            let slow = if mark.kind == EventKind::Conflict { pace * SLOW_MOTION } else { pace };
             go_to(tick - LEAD_IN * slow, None, None);
             go_to(tick - 0.5, Some(slow), None);
             // With the next moment near, time slows further rather than the caption being cut short.
             let span = (reading_time(mark) * slow).min(next - tick + 0.5).max(1e-6);
-            go_to(
-                tick - 0.5 + span,
-                Some(span / reading_time(mark)),
-                Some(mark),
-            );
+            go_to(tick - 0.5 + span, Some(span / reading_time(mark)), Some(mark));
         }
         go_to(last, None, None);
 
@@ -236,19 +198,16 @@ impl Brief<'_> {
         let natural = total(&|(_, stretch)| stretch.seconds);
         let slow = total(&|(is_slow, stretch)| if *is_slow { stretch.seconds } else { 0.0 });
         let weights = total(&|(is_slow, stretch)| if *is_slow { 0.0 } else { weight(stretch) });
-        let timed = stretches
-            .into_iter()
-            .map(|(is_slow, stretch)| match is_slow {
-                _ if natural <= seconds => Stretch {
-                    seconds: stretch.seconds * seconds / natural.max(1e-9),
-                    ..stretch
-                },
-                true => stretch,
-                false => Stretch {
-                    seconds: (seconds - slow) * weight(&stretch) / weights.max(1e-9),
-                    ..stretch
-                },
-            });
+        let timed = stretches.into_iter().map(|(is_slow, stretch)| match is_slow {
+            _ if natural <= seconds => {
+                Stretch { seconds: stretch.seconds * seconds / natural.max(1e-9), ..stretch }
+            }
+            true => stretch,
+            false => Stretch {
+                seconds: (seconds - slow) * weight(&stretch) / weights.max(1e-9),
+                ..stretch
+            },
+        });
         timed.collect()
     }
 }
@@ -270,17 +229,10 @@ fn reading_time(mark: &Mark) -> f64 {
 /// The indices below `count`: the last, the first, then ever finer midpoints.
 fn bisecting(count: usize) -> impl Iterator<Item = usize> {
     let shares = (0..5).flat_map(|depth| {
-        (1..2 << depth)
-            .step_by(2)
-            .map(move |odd| f64::from(odd) / f64::from(2 << depth))
+        (1..2 << depth).step_by(2).map(move |odd| f64::from(odd) / f64::from(2 << depth))
     });
-    let shares = [1.0, 0.0]
-        .into_iter()
-        .chain(shares)
-        .filter(move |_| count > 0);
-    shares
-        .map(move |share| (share * (count - 1) as f64).round() as usize)
-        .unique()
+    let shares = [1.0, 0.0].into_iter().chain(shares).filter(move |_| count > 0);
+    shares.map(move |share| (share * (count - 1) as f64).round() as usize).unique()
 }
 
 #[cfg(test)]
@@ -290,22 +242,11 @@ mod tests {
     use super::*;
 
     fn mark(tick: u64, kind: EventKind) -> Mark {
-        Mark {
-            tick,
-            kind,
-            text: format!("{kind:?} at {tick}").into(),
-        }
+        Mark { tick, kind, text: format!("{kind:?} at {tick}").into() }
     }
 
     fn brief(last: u64, marks: &[Mark], seconds: f64) -> Brief<'_> {
-        Brief {
-            ticks: 0..=last,
-            marks,
-            natural_pace: 3.0,
-            seconds,
-            fps: 30,
-            has_encore: true,
-        }
+        Brief { ticks: 0..=last, marks, natural_pace: 3.0, seconds, fps: 30, has_encore: true }
     }
 
     #[test]
@@ -316,20 +257,12 @@ mod tests {
             mark(11_000, EventKind::Milestone),
         ];
         let shots = brief(11_000, &marks, 30.0).story();
-        let frames_within = |from, to| {
-            shots
-                .iter()
-                .filter(|shot| (from..to).contains(&shot.position))
-                .count()
-        };
+        let frames_within =
+            |from, to| shots.iter().filter(|shot| (from..to).contains(&shot.position)).count();
         assert!(frames_within(8.0, 14.0) >= 59 && frames_within(899.0, 905.0) >= 54);
         assert!(frames_within(5_000.0, 6_000.0) < 30);
         assert_eq!(
-            shots
-                .iter()
-                .filter_map(|shot| shot.moment.clone())
-                .dedup()
-                .collect_vec(),
+            shots.iter().filter_map(|shot| shot.moment.clone()).dedup().collect_vec(),
             marks
         );
         assert!(shots[0].title == 1.0 && shots[shots.len() - 1].is_encore);

@@ -34,10 +34,7 @@ impl Studio {
                 exit_condition: ExitCondition::DontExit,
                 ..default()
             })
-            .set(RenderPlugin {
-                synchronous_pipeline_compilation: true,
-                ..default()
-            })
+            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
             .disable::<bevy::winit::WinitPlugin>()
             .disable::<PipelinedRenderingPlugin>()
             // These two claim the whole process, which a window may share with a recording.
@@ -46,9 +43,7 @@ impl Studio {
         let mut app = App::new();
         // egui animates by the clock, so the clock is made to follow the frames.
         app.add_plugins(plugins)
-            .insert_resource(TimeUpdateStrategy::ManualDuration(
-                Duration::from_secs(1) / fps,
-            ));
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / fps));
 
         let mut image =
             Image::new_target_texture(size.width, size.height, TextureFormat::Rgba8UnormSrgb, None);
@@ -70,19 +65,12 @@ impl Studio {
             let mut pixels = std::mem::take(&mut readback.event_mut().data);
             let padded = RenderDevice::align_copy_bytes_per_row(row);
             if padded != row {
-                pixels = pixels
-                    .chunks(padded)
-                    .flat_map(|line| &line[..row])
-                    .copied()
-                    .collect();
+                pixels = pixels.chunks(padded).flat_map(|line| &line[..row]).copied().collect();
             }
             // An encoder that has hung up has its own error to tell.
             let _ = frames.send(pixels);
         };
-        self.app
-            .world_mut()
-            .spawn(Readback::texture(self.target.clone()))
-            .observe(send);
+        self.app.world_mut().spawn(Readback::texture(self.target.clone())).observe(send);
         Ok(())
     }
 
@@ -96,10 +84,7 @@ impl Studio {
             self.app.should_exit().is_none(),
             "the graphics adapter failed: try a smaller --size"
         );
-        self.app
-            .world()
-            .resource::<RenderDevice>()
-            .poll(PollType::wait_indefinitely())?;
+        self.app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely())?;
         Ok(())
     }
 }

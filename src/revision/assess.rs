@@ -97,11 +97,8 @@ impl Request {
             traces.len().min(VALIDATED_TRACES),
         );
         let index = Index::new(traces, chosen.into_iter().sorted().collect());
-        let cross_validated = self.cross_validate(
-            &Sample::new(&index, self.metric),
-            &tasks,
-            positive_share >= 0.5,
-        )?;
+        let cross_validated =
+            self.cross_validate(&Sample::new(&index, self.metric), &tasks, positive_share >= 0.5)?;
         let (constants, giveaways) =
             self.simple_rules(&Sample::new(&index, Metric::Accuracy), majority_accuracy)?;
 
@@ -166,21 +163,13 @@ impl Request {
     ) -> Result<(Option<Score>, Vec<Score>), Error> {
         let (traces, budget) = (sample.index.traces, self.budget_for(sample) / 10);
         let usable = self.variables.usable(traces)?;
-        let constants = usable
-            .iter()
-            .filter(|&&column| traces.columns[column].constant);
-        let terms = constants
-            .flat_map(|&column| Term::all(column, traces))
-            .collect_vec();
-        let rule = (!terms.is_empty())
-            .then(|| exact::best_rule(sample, terms, budget))
-            .transpose()?;
+        let constants = usable.iter().filter(|&&column| traces.columns[column].constant);
+        let terms = constants.flat_map(|&column| Term::all(column, traces)).collect_vec();
+        let rule =
+            (!terms.is_empty()).then(|| exact::best_rule(sample, terms, budget)).transpose()?;
 
         let gives_away = |rule: &Norm| -> Result<bool, Error> {
-            let accuracy = value(
-                Metric::Accuracy,
-                &sample.credits(std::slice::from_ref(rule))?,
-            );
+            let accuracy = value(Metric::Accuracy, &sample.credits(std::slice::from_ref(rule))?);
             // A handful of traces of one label can be told apart by chance.
             Ok(sample.counts.0.min(sample.counts.1) >= 5
                 && accuracy >= majority + GIVEAWAY * (1.0 - majority))
@@ -195,10 +184,7 @@ impl Request {
                 }
             }
         }
-        Ok((
-            rule.map(|rule| traces.score(&[rule])).transpose()?,
-            giveaways,
-        ))
+        Ok((rule.map(|rule| traces.score(&[rule])).transpose()?, giveaways))
     }
 }
 
@@ -211,11 +197,8 @@ fn bans_everyone(revised: &Score, validation: &Validation) -> bool {
 /// A metric, from each trace's label and credit.
 fn value(metric: Metric, credits: &[(bool, f64)]) -> f64 {
     let errors: f64 = credits.iter().map(|(_, credit)| 1.0 - credit).sum();
-    let hits: f64 = credits
-        .iter()
-        .filter(|(positive, _)| *positive)
-        .map(|(_, credit)| credit)
-        .sum();
+    let hits: f64 =
+        credits.iter().filter(|(positive, _)| *positive).map(|(_, credit)| credit).sum();
     match metric {
         Metric::Accuracy => 1.0 - errors / credits.len() as f64,
         Metric::FMeasure => 2.0 * hits / (2.0 * hits + errors).max(1.0),

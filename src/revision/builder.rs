@@ -44,16 +44,10 @@ pub struct TracesBuilder {
 impl TracesBuilder {
     /// The place of the column with this name, which is added if it is new.
     pub fn column(&mut self, name: &str) -> usize {
-        self.columns
-            .iter()
-            .position(|column| column.name == name)
-            .unwrap_or_else(|| {
-                self.columns.push(Cells {
-                    name: name.into(),
-                    ..Cells::default()
-                });
-                self.columns.len() - 1
-            })
+        self.columns.iter().position(|column| column.name == name).unwrap_or_else(|| {
+            self.columns.push(Cells { name: name.into(), ..Cells::default() });
+            self.columns.len() - 1
+        })
     }
 
     /// The trace with this id, which is added if it is new.
@@ -131,40 +125,23 @@ impl TracesBuilder {
     }
 
     fn into_columns(self) -> (Traces, Vec<u32>) {
-        let columns = self
-            .columns
-            .into_iter()
-            .map(|cells| cells.finish(self.owners.len()))
-            .collect();
-        (
-            Traces {
-                ids: self.ids,
-                labels: self.labels,
-                starts: Vec::new(),
-                columns,
-            },
-            self.owners,
-        )
+        let columns =
+            self.columns.into_iter().map(|cells| cells.finish(self.owners.len())).collect();
+        (Traces { ids: self.ids, labels: self.labels, starts: Vec::new(), columns }, self.owners)
     }
 }
 
 /// Brings each trace's states together.
 fn group(mut traces: Traces, owners: &[u32], order: Option<usize>) -> Traces {
     let key = |state: u32| {
-        (
-            owners[state as usize],
-            order.map(|by| traces.columns[by].codes[state as usize]),
-        )
+        (owners[state as usize], order.map(|by| traces.columns[by].codes[state as usize]))
     };
     let states = 0..owners.len() as u32;
     if !states.clone().is_sorted_by_key(key) {
         let mut sorted = states.collect_vec();
         sorted.sort_by_key(|&state| key(state));
         for column in &mut traces.columns {
-            column.codes = sorted
-                .iter()
-                .map(|&state| column.codes[state as usize])
-                .collect();
+            column.codes = sorted.iter().map(|&state| column.codes[state as usize]).collect();
         }
     }
     traces.starts = vec![0; traces.len() + 1];
@@ -174,14 +151,9 @@ fn group(mut traces: Traces, owners: &[u32], order: Option<usize>) -> Traces {
     for trace in 0..traces.len() {
         traces.starts[trace + 1] += traces.starts[trace];
     }
-    for Column {
-        codes, constant, ..
-    } in &mut traces.columns
-    {
-        let mut each = traces
-            .starts
-            .windows(2)
-            .map(|ends| &codes[ends[0] as usize..ends[1] as usize]);
+    for Column { codes, constant, .. } in &mut traces.columns {
+        let mut each =
+            traces.starts.windows(2).map(|ends| &codes[ends[0] as usize..ends[1] as usize]);
         *constant = each.all(|codes| codes.iter().filter(|&&code| code != UNKNOWN).all_equal());
     }
     traces
@@ -209,10 +181,9 @@ impl Cells {
             Value::Text(it) => text(it),
             Value::Flag(flag) => text(if flag { "true" } else { "false" }),
             // Adding zero turns -0 into 0.
-            Value::Number(x) if x.is_finite() => *self
-                .numbers
-                .entry((x + 0.0).to_bits().swap_bytes())
-                .or_insert(next),
+            Value::Number(x) if x.is_finite() => {
+                *self.numbers.entry((x + 0.0).to_bits().swap_bytes()).or_insert(next)
+            }
             Value::Number(_) | Value::Unknown => UNKNOWN,
         };
         self.codes.resize(state, UNKNOWN);
@@ -222,10 +193,8 @@ impl Cells {
     /// Decides the column's type and recodes it by rank.
     fn finish(mut self, states: usize) -> Column {
         let mut ranks = vec![UNKNOWN; self.numbers.len() + self.texts.len() + 1];
-        let numbers = self
-            .numbers
-            .into_iter()
-            .map(|(bits, code)| (f64::from_bits(bits.swap_bytes()), code));
+        let numbers =
+            self.numbers.into_iter().map(|(bits, code)| (f64::from_bits(bits.swap_bytes()), code));
         let levels = if self.texts.is_empty() {
             Levels::Numbers(rank(
                 numbers.sorted_unstable_by(|a, b| a.0.total_cmp(&b.0)),
@@ -233,13 +202,9 @@ impl Cells {
                 &mut ranks,
             ))
         } else {
-            let texts = self
-                .texts
-                .into_iter()
-                .map(|(text, code)| (String::from(text), code));
-            let texts = texts
-                .chain(numbers.map(|(number, code)| (number.to_string(), code)))
-                .collect_vec();
+            let texts = self.texts.into_iter().map(|(text, code)| (String::from(text), code));
+            let texts =
+                texts.chain(numbers.map(|(number, code)| (number.to_string(), code))).collect_vec();
             match texts
                 .iter()
                 .map(|(text, code)| Some((parse_flag(text)?, *code)))
@@ -266,13 +231,7 @@ impl Cells {
             *code = ranks[*code as usize];
         }
         let unknown = self.codes.iter().filter(|&&code| code == UNKNOWN).count();
-        Column {
-            name: self.name,
-            levels,
-            codes: self.codes,
-            unknown,
-            constant: false,
-        }
+        Column { name: self.name, levels, codes: self.codes, unknown, constant: false }
     }
 }
 

@@ -126,24 +126,18 @@ impl<A> Formula<A> {
 
     /// ⊥
     pub fn never() -> Self {
-        Self {
-            disjuncts: Vec::new(),
-        }
+        Self { disjuncts: Vec::new() }
     }
 
     /// The conjunction of `atoms`.
     pub fn all(atoms: Vec<A>) -> Self {
-        Self {
-            disjuncts: vec![atoms],
-        }
+        Self { disjuncts: vec![atoms] }
     }
 
     /// Whether it holds in a state where the true atoms are those that `truth` accepts.
     #[inline]
     pub fn holds(&self, mut truth: impl FnMut(&A) -> bool) -> bool {
-        self.disjuncts
-            .iter()
-            .any(|atoms| atoms.iter().all(&mut truth))
+        self.disjuncts.iter().any(|atoms| atoms.iter().all(&mut truth))
     }
 
     /// Every atom, in the order written.
@@ -156,13 +150,8 @@ impl<A> Formula<A> {
         &self,
         mut bind: impl FnMut(&A) -> Result<B, E>,
     ) -> Result<Formula<B>, E> {
-        let disjuncts = self
-            .disjuncts
-            .iter()
-            .map(|atoms| atoms.iter().map(&mut bind).collect());
-        Ok(Formula {
-            disjuncts: disjuncts.collect::<Result<_, _>>()?,
-        })
+        let disjuncts = self.disjuncts.iter().map(|atoms| atoms.iter().map(&mut bind).collect());
+        Ok(Formula { disjuncts: disjuncts.collect::<Result<_, _>>()? })
     }
 }
 
@@ -182,13 +171,9 @@ impl Formula {
     fn simplified(disjuncts: impl Iterator<Item = Vec<Atom>>) -> Self {
         let disjuncts = disjuncts.map(|atoms| undominated(atoms, Atom::implies));
         let covers = |general: &Vec<Atom>, specific: &Vec<Atom>| {
-            general
-                .iter()
-                .all(|needed| specific.iter().any(|atom| atom.implies(needed)))
+            general.iter().all(|needed| specific.iter().any(|atom| atom.implies(needed)))
         };
-        Self {
-            disjuncts: undominated(disjuncts, covers),
-        }
+        Self { disjuncts: undominated(disjuncts, covers) }
     }
 }
 
@@ -200,10 +185,7 @@ fn undominated<T>(
     let mut kept: Vec<T> = Vec::new();
     for item in items {
         if !kept.iter().any(|old| dominates(old, &item)) {
-            let place = kept
-                .iter()
-                .position(|old| dominates(&item, old))
-                .unwrap_or(kept.len());
+            let place = kept.iter().position(|old| dominates(&item, old)).unwrap_or(kept.len());
             kept.retain(|old| !dominates(&item, old));
             kept.insert(place, item);
         }
@@ -241,23 +223,17 @@ pub struct Norm<A = Atom> {
 impl<A> Norm<A> {
     /// The norm that nothing violates.
     pub fn vacuous() -> Self {
-        Self::from_parts(|part| {
-            if part == Part::Condition {
-                Formula::always()
-            } else {
-                Formula::never()
-            }
-        })
+        Self::from_parts(
+            |part| {
+                if part == Part::Condition { Formula::always() } else { Formula::never() }
+            },
+        )
     }
 
     /// The norm whose parts `formula` gives.
     pub(crate) fn from_parts(formula: impl FnMut(Part) -> Formula<A>) -> Self {
         let [condition, prohibition, deadline] = Part::ALL.map(formula);
-        Self {
-            condition,
-            prohibition,
-            deadline,
-        }
+        Self { condition, prohibition, deadline }
     }
 
     /// Every atom, in the order written.
@@ -319,11 +295,7 @@ impl fmt::Display for Atom {
 impl<A: fmt::Display> fmt::Display for Formula<A> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let conjunction = |atoms: &Vec<A>| {
-            if atoms.is_empty() {
-                "always".into()
-            } else {
-                atoms.iter().join(" & ")
-            }
+            if atoms.is_empty() { "always".into() } else { atoms.iter().join(" & ") }
         };
         match self.disjuncts.as_slice() {
             [] => f.write_str("never"),
@@ -334,11 +306,7 @@ impl<A: fmt::Display> fmt::Display for Formula<A> {
 
 impl fmt::Display for Norm {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "({}, {}, {})",
-            self.condition, self.prohibition, self.deadline
-        )
+        write!(f, "({}, {}, {})", self.condition, self.prohibition, self.deadline)
     }
 }
 

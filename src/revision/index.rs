@@ -41,23 +41,16 @@ impl<'a> Index<'a> {
     pub fn new(traces: &'a Traces, mut order: Vec<usize>) -> Self {
         order.sort_by_key(|&trace| Reverse(traces.states(trace).len()));
         let (mut rows, mut always) = (Vec::new(), Vec::new());
-        for step in 0..order
-            .first()
-            .map_or(0, |&longest| traces.states(longest).len())
-        {
+        for step in 0..order.first().map_or(0, |&longest| traces.states(longest).len()) {
             let going = order.partition_point(|&trace| traces.states(trace).len() > step);
             let start = always.len();
             always.extend(
-                (0..going)
-                    .step_by(64)
-                    .map(|first| u64::MAX >> (64 - (going - first).min(64))),
+                (0..going).step_by(64).map(|first| u64::MAX >> (64 - (going - first).min(64))),
             );
             rows.push(start..always.len());
         }
-        let (never, digits) = (
-            vec![0; always.len()].into(),
-            vec![OnceCell::new(); traces.columns.len()],
-        );
+        let (never, digits) =
+            (vec![0; always.len()].into(), vec![OnceCell::new(); traces.columns.len()]);
         Self {
             traces,
             order,
@@ -91,9 +84,7 @@ impl<'a> Index<'a> {
     pub fn formula(&self, formula: &Formula) -> Result<Mask, Error> {
         let bound = formula.try_map(|atom| self.traces.bind_atom(atom))?;
         let masks = bound.disjuncts.iter().map(|tests| self.conjunction(tests));
-        Ok(masks
-            .reduce(|a, b| or(&a, &b))
-            .unwrap_or_else(|| self.never.clone()))
+        Ok(masks.reduce(|a, b| or(&a, &b)).unwrap_or_else(|| self.never.clone()))
     }
 
     /// The traces that violate `norm`.
@@ -108,11 +99,8 @@ impl<'a> Index<'a> {
         let mut words = vec![0; 2 * width];
         let (violated, detached) = words.split_at_mut(width);
         for row in &self.rows {
-            let parts = izip!(
-                &condition[row.clone()],
-                &prohibition[row.clone()],
-                &deadline[row.clone()]
-            );
+            let parts =
+                izip!(&condition[row.clone()], &prohibition[row.clone()], &deadline[row.clone()]);
             for (violated, detached, (c, p, d)) in izip!(&mut *violated, &mut *detached, parts) {
                 *detached = (*detached | c) & !d;
                 *violated |= *detached & p;
@@ -127,9 +115,7 @@ impl<'a> Index<'a> {
         let (from, beyond) = (at_least(test.from), at_least(test.below));
         let inside = izip!(from, beyond).map(|(from, beyond)| from & !beyond);
         if test.negated {
-            izip!(at_least(1), inside)
-                .map(|(known, inside)| known & !inside)
-                .collect()
+            izip!(at_least(1), inside).map(|(known, inside)| known & !inside).collect()
         } else {
             inside.collect()
         }
@@ -141,10 +127,8 @@ impl<'a> Index<'a> {
             return self.never.to_vec();
         }
         let mut mask = self.always.to_vec();
-        for (place, digit) in self.digits[column]
-            .get_or_init(|| self.slice(column))
-            .iter()
-            .enumerate()
+        for (place, digit) in
+            self.digits[column].get_or_init(|| self.slice(column)).iter().enumerate()
         {
             if code >> place & 1 == 1 {
                 izip!(&mut mask, digit).for_each(|(mask, digit)| *mask &= digit);
@@ -160,10 +144,8 @@ impl<'a> Index<'a> {
         let mut digits =
             vec![self.never.to_vec(); (u32::BITS - column.len().leading_zeros()) as usize];
         for (word, traces) in self.order.chunks(64).enumerate() {
-            let states = traces
-                .iter()
-                .map(|&trace| &column.codes[self.traces.states(trace)])
-                .collect_vec();
+            let states =
+                traces.iter().map(|&trace| &column.codes[self.traces.states(trace)]).collect_vec();
             for (step, row) in self.rows.iter().enumerate().take(states[0].len()) {
                 let mut codes = [0; 64];
                 izip!(&mut codes, &states)
@@ -223,17 +205,8 @@ impl<'a> Sample<'a> {
                 (if label { &mut positive } else { &mut negative })[bit / 64] |= 1 << (bit % 64);
             }
         }
-        let counts = (
-            count_both(&positive, &positive),
-            count_both(&negative, &negative),
-        );
-        Self {
-            index,
-            positive,
-            negative,
-            counts,
-            metric,
-        }
+        let counts = (count_both(&positive, &positive), count_both(&negative, &negative));
+        Self { index, positive, negative, counts, metric }
     }
 
     fn members(&self) -> impl Iterator<Item = usize> {
@@ -277,10 +250,7 @@ impl<'a> Sample<'a> {
                 izip!(&mut a, b).for_each(|(a, b)| *a &= b);
                 a
             });
-        Tally {
-            caught: of_all.map_or(0, |all| count_both(&all, &self.negative)),
-            blamed,
-        }
+        Tally { caught: of_all.map_or(0, |all| count_both(&all, &self.negative)), blamed }
     }
 
     pub fn merit(&self, tally: Tally, norms: usize) -> Merit {
@@ -290,19 +260,15 @@ impl<'a> Sample<'a> {
     }
 
     pub fn merit_of(&self, norms: &[Norm]) -> Result<Merit, Error> {
-        let violators: Vec<Bits> = norms
-            .iter()
-            .map(|norm| self.index.violators_of(norm))
-            .try_collect()?;
+        let violators: Vec<Bits> =
+            norms.iter().map(|norm| self.index.violators_of(norm)).try_collect()?;
         Ok(self.merit(self.tally(violators), norms.len()))
     }
 
     /// Each trace's label, and what it adds to the ml-acc of `norms`.
     pub fn credits(&self, norms: &[Norm]) -> Result<Vec<(bool, f64)>, Error> {
-        let violators: Vec<Bits> = norms
-            .iter()
-            .map(|norm| self.index.violators_of(norm))
-            .try_collect()?;
+        let violators: Vec<Bits> =
+            norms.iter().map(|norm| self.index.violators_of(norm)).try_collect()?;
         let credit = |bit| {
             let violated = violators.iter().filter(|own| has(own, bit)).count() as f64
                 / norms.len().max(1) as f64;

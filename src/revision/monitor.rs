@@ -32,15 +32,12 @@ impl Traces {
     /// For each trace, the first state that violates `norm`, numbered as by [`states`](Self::states).
     pub fn violations(&self, norm: &Norm) -> Result<Vec<Option<usize>>, Error> {
         let norm = self.bind(norm)?;
-        Ok((0..self.len())
-            .map(|trace| self.violation(trace, &norm))
-            .collect())
+        Ok((0..self.len()).map(|trace| self.violation(trace, &norm)).collect())
     }
 
     pub(super) fn violation(&self, trace: usize, norm: &Norm<Test>) -> Option<usize> {
         let mut monitor = Monitor::default();
-        self.states(trace)
-            .find(|&state| monitor.step(norm, |test| self.passes(state, test)))
+        self.states(trace).find(|&state| monitor.step(norm, |test| self.passes(state, test)))
     }
 
     /// Sentences on what in `norm` may be a slip, such as a wrong unit: atoms that are never or always true.
@@ -49,9 +46,7 @@ impl Traces {
         for atom in norm.atoms() {
             let test = self.bind_atom(atom)?;
             let column = &self.columns[test.column as usize];
-            let accepted = (1..=column.len())
-                .filter(|&code| test.accepts(code))
-                .count() as u32;
+            let accepted = (1..=column.len()).filter(|&code| test.accepts(code)).count() as u32;
             if accepted == 0 || accepted == column.len() {
                 let how = if accepted == 0 { "never" } else { "always" };
                 cautions.push(format!(

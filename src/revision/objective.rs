@@ -77,20 +77,13 @@ pub struct Objective(pub Formula<Criterion>);
 
 enum Bound {
     Constant(Test),
-    Aggregate {
-        column: usize,
-        aggregate: Aggregate,
-        op: Op,
-        threshold: f64,
-    },
+    Aggregate { column: usize, aggregate: Aggregate, op: Op, threshold: f64 },
 }
 
 impl Objective {
     /// The variables it is computed from. A norm over these would only restate it.
     pub fn variables(&self) -> impl Iterator<Item = &str> {
-        self.0
-            .atoms()
-            .map(|criterion| criterion.atom.variable.as_str())
+        self.0.atoms().map(|criterion| criterion.atom.variable.as_str())
     }
 
     /// Labels every trace, in place of any label it had. Fails if a label hangs on an unknown value.
@@ -106,9 +99,7 @@ impl Objective {
                     "trace `{id}` lacks a value that `{self}` needs; complete or remove it"
                 ))
             };
-            (surely == possibly)
-                .then_some(Some(surely))
-                .ok_or_else(undecided)
+            (surely == possibly).then_some(Some(surely)).ok_or_else(undecided)
         };
         traces.labels = (0..traces.len()).map(label).collect::<Result<_, _>>()?;
         Ok(())
@@ -125,12 +116,7 @@ fn bind(criterion: &Criterion, traces: &Traces) -> Result<Bound, Error> {
             "`{name}` changes along a trace: write max({name}), mean({name}) or the like"
         ))),
         (Some(aggregate), &Literal::Number(threshold)) if values.is_numeric() => {
-            Ok(Bound::Aggregate {
-                column,
-                aggregate,
-                op: atom.op,
-                threshold,
-            })
+            Ok(Bound::Aggregate { column, aggregate, op: atom.op, threshold })
         }
         _ => Err(Error(format!(
             "`{criterion}` must compare numbers, and `{name}` holds {}",
@@ -143,17 +129,9 @@ fn meets(bound: &Bound, traces: &Traces, trace: usize) -> Option<bool> {
     match *bound {
         Bound::Constant(test) => {
             let codes = &traces.columns[test.column as usize].codes[traces.states(trace)];
-            codes
-                .iter()
-                .find(|&&code| code != UNKNOWN)
-                .map(|&code| test.accepts(code))
+            codes.iter().find(|&&code| code != UNKNOWN).map(|&code| test.accepts(code))
         }
-        Bound::Aggregate {
-            column,
-            aggregate,
-            op,
-            threshold,
-        } => {
+        Bound::Aggregate { column, aggregate, op, threshold } => {
             let mut summary = Summary::default();
             for state in traces.states(trace) {
                 if let Value::Number(value) = traces.columns[column].value(state) {
@@ -170,17 +148,8 @@ impl fmt::Display for Criterion {
         let Some(aggregate) = self.aggregate else {
             return self.atom.fmt(f);
         };
-        let Atom {
-            variable,
-            op,
-            value,
-        } = &self.atom;
-        write!(
-            f,
-            "{aggregate}({}){}{value}",
-            super::parse::quoted(variable),
-            op.symbol()
-        )
+        let Atom { variable, op, value } = &self.atom;
+        write!(f, "{aggregate}({}){}{value}", super::parse::quoted(variable), op.symbol())
     }
 }
 

@@ -34,9 +34,7 @@ impl Norm {
         }
         let more = preceded(symbol(";"), alt((eof.value(None), norm.map(Some))));
         let list = (norm, repeat(0.., more)).map(|(first, rest): (_, Vec<_>)| {
-            std::iter::once(first)
-                .chain(rest.into_iter().flatten())
-                .collect()
+            std::iter::once(first).chain(rest.into_iter().flatten()).collect()
         });
         parse(text, list, "`;` before another norm")
     }
@@ -46,20 +44,13 @@ impl FromStr for Objective {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        parse(
-            text,
-            |input: &mut &str| formula(criterion, input),
-            "`&`, `|` or the end",
-        )
-        .map(Self)
+        parse(text, |input: &mut &str| formula(criterion, input), "`&`, `|` or the end").map(Self)
     }
 }
 
 /// A name or category as it must be written to be read back.
 pub(super) fn quoted(text: &str) -> Cow<'_, str> {
-    let keyword = KEYWORDS
-        .iter()
-        .any(|keyword| keyword.eq_ignore_ascii_case(text));
+    let keyword = KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
     if text.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && text.chars().all(in_word)
         && !keyword
@@ -80,25 +71,20 @@ fn parse<'a, T>(
             "a norm or objective may be at most {MAX_TEXT} characters long"
         )));
     }
-    delimited(multispace0, parser, expect(end, eof))
-        .parse(text)
-        .map_err(|error| {
-            let expected = error.inner().context().next().map(|context| match context {
-                StrContext::Expected(what) => what.to_string(),
-                other => other.to_string(),
-            });
-            let rest = &text[error.offset()..];
-            let place = if rest.is_empty() {
-                "the end".into()
-            } else {
-                format!("`{}`", abridged(rest))
-            };
-            Error(format!(
-                "cannot read `{}`: expected {} at {place}",
-                abridged(text),
-                expected.unwrap_or_default()
-            ))
-        })
+    delimited(multispace0, parser, expect(end, eof)).parse(text).map_err(|error| {
+        let expected = error.inner().context().next().map(|context| match context {
+            StrContext::Expected(what) => what.to_string(),
+            other => other.to_string(),
+        });
+        let rest = &text[error.offset()..];
+        let place =
+            if rest.is_empty() { "the end".into() } else { format!("`{}`", abridged(rest)) };
+        Error(format!(
+            "cannot read `{}`: expected {} at {place}",
+            abridged(text),
+            expected.unwrap_or_default()
+        ))
+    })
 }
 
 fn abridged(text: &str) -> Cow<'_, str> {
@@ -120,21 +106,14 @@ fn symbol<'a>(text: &'static str) -> impl Parser<&'a str, (), ErrMode<ContextErr
 }
 
 fn norm(input: &mut &str) -> ModalResult<Norm> {
-    expect(
-        "`(`, as in `(km>=2 & type=car, speed>=70, km>=7)`,",
-        symbol("("),
-    )
-    .parse_next(input)?;
+    expect("`(`, as in `(km>=2 & type=car, speed>=70, km>=7)`,", symbol("(")).parse_next(input)?;
     let mut part = |next, end| {
         let part = formula(atom, input)?;
         expect(next, symbol(end)).parse_next(input).map(|()| part)
     };
     Ok(Norm {
         condition: part("`&`, `|` or `,` and then the prohibition", ",")?,
-        prohibition: part(
-            "`&`, `|` or `,` and then the deadline (which may be `never`)",
-            ",",
-        )?,
+        prohibition: part("`&`, `|` or `,` and then the deadline (which may be `never`)", ",")?,
         deadline: part("`&`, `|` or `)`", ")")?,
     })
 }
@@ -149,14 +128,7 @@ fn formula<A>(atom: fn(&mut &str) -> ModalResult<A>, input: &mut &str) -> ModalR
         atom.map(|atom| Some(Some(atom))),
     ));
     let conjunction = separated(1.., term, symbol("&")).map(|terms: Vec<_>| {
-        Some(
-            terms
-                .into_iter()
-                .collect::<Option<Vec<_>>>()?
-                .into_iter()
-                .flatten()
-                .collect(),
-        )
+        Some(terms.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
     });
     separated(1.., conjunction, symbol("|"))
         .map(|disjuncts: Vec<Option<Vec<A>>>| Formula {
@@ -173,22 +145,13 @@ fn atom(input: &mut &str) -> ModalResult<Atom> {
 fn criterion(input: &mut &str) -> ModalResult<Criterion> {
     let call = opt(terminated(word, symbol("("))).parse_next(input)?;
     let Some(function) = call else {
-        return Ok(Criterion {
-            aggregate: None,
-            atom: atom(input)?,
-        });
+        return Ok(Criterion { aggregate: None, atom: atom(input)? });
     };
     let known = winnow::combinator::empty.verify_map(|()| function.parse::<Aggregate>().ok());
-    let aggregate = expect(
-        "max, min, mean, sum, first or last before the bracket",
-        known,
-    )
-    .parse_next(input)?;
+    let aggregate =
+        expect("max, min, mean, sum, first or last before the bracket", known).parse_next(input)?;
     let variable = terminated(name, expect("`)`", symbol(")"))).parse_next(input)?;
-    Ok(Criterion {
-        aggregate: Some(aggregate),
-        atom: comparison(variable, input)?,
-    })
+    Ok(Criterion { aggregate: Some(aggregate), atom: comparison(variable, input)? })
 }
 
 fn comparison(variable: String, input: &mut &str) -> ModalResult<Atom> {
@@ -201,48 +164,29 @@ fn comparison(variable: String, input: &mut &str) -> ModalResult<Atom> {
         "<".value(Op::Below),
     ));
     let Some(op) = opt(terminated(op, multispace0)).parse_next(input)? else {
-        return Ok(Atom {
-            variable,
-            op: Op::Is,
-            value: Literal::Flag(true),
-        });
+        return Ok(Atom { variable, op: Op::Is, value: Literal::Flag(true) });
     };
     let value = if op.is_ordered() {
         // A quantity is printed in quotes, as any text is.
         let printed = string.verify_map(|text| quantity.parse(&text).ok());
-        expect(
-            "a number",
-            alt((quantity, printed, word.verify_map(number))),
-        )
-        .parse_next(input)?
+        expect("a number", alt((quantity, printed, word.verify_map(number)))).parse_next(input)?
     } else {
         let plain = |word: &str| {
             let flag = || word.to_lowercase().parse().ok().map(Literal::Flag);
-            number(word)
-                .or_else(flag)
-                .unwrap_or_else(|| Literal::Text(word.into()))
+            number(word).or_else(flag).unwrap_or_else(|| Literal::Text(word.into()))
         };
         expect("a value", alt((string.map(Literal::Text), word.map(plain)))).parse_next(input)?
     };
-    Ok(Atom {
-        variable,
-        op,
-        value,
-    })
+    Ok(Atom { variable, op, value })
 }
 
 /// A number with a unit, as in `90km/h`. It is text, and so fits no column, until a reader that knows the
 /// column's unit converts it.
 fn quantity(input: &mut &str) -> ModalResult<Literal> {
     let amount = take_while(1.., ('0'..='9', '.', '-', '+'));
-    let unit = (
-        one_of(char::is_alphabetic),
-        take_while(0.., |c| in_word(c) || c == '/' || c == '^'),
-    );
-    let end = (
-        multispace0,
-        peek(alt((one_of([',', '&', '|', ')']).void(), eof.void()))),
-    );
+    let unit =
+        (one_of(char::is_alphabetic), take_while(0.., |c| in_word(c) || c == '/' || c == '^'));
+    let end = (multispace0, peek(alt((one_of([',', '&', '|', ')']).void(), eof.void()))));
     terminated((amount, multispace0, unit).take(), end)
         .verify(|text: &str| number(text).is_none())
         .map(|text: &str| Literal::Text(text.into()))
@@ -250,10 +194,7 @@ fn quantity(input: &mut &str) -> ModalResult<Literal> {
 }
 
 fn number(word: &str) -> Option<Literal> {
-    word.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .map(Literal::Number)
+    word.parse().ok().filter(|number: &f64| number.is_finite()).map(Literal::Number)
 }
 
 fn name(input: &mut &str) -> ModalResult<String> {
@@ -262,11 +203,8 @@ fn name(input: &mut &str) -> ModalResult<String> {
 }
 
 fn word<'a>(input: &mut &'a str) -> ModalResult<&'a str> {
-    terminated(
-        take_while(1.., |c| in_word(c) || c == '-' || c == '+'),
-        multispace0,
-    )
-    .parse_next(input)
+    terminated(take_while(1.., |c| in_word(c) || c == '-' || c == '+'), multispace0)
+        .parse_next(input)
 }
 
 fn string(input: &mut &str) -> ModalResult<String> {

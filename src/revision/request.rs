@@ -132,17 +132,10 @@ impl Request {
                 "`ddnr` revises a starting norm: give one, or use `exact`, which needs none",
             );
         } else if norms == 0 && self.kinds[0] != Kind::Alter {
-            return refuse(&format!(
-                "there is no norm to {}: give a starting norm",
-                self.kinds[0]
-            ));
+            return refuse(&format!("there is no norm to {}: give a starting norm", self.kinds[0]));
         }
         let task = |place: usize| {
-            let start = self
-                .norms
-                .get(place)
-                .map(|norm| traces.respell(norm))
-                .transpose()?;
+            let start = self.norms.get(place).map(|norm| traces.respell(norm)).transpose()?;
             let vocabulary = self.variables.vocabulary(traces, start.as_ref())?;
             Ok(Task {
                 norm: start.unwrap_or_else(Norm::vacuous),
@@ -155,20 +148,13 @@ impl Request {
 
     pub(super) fn search(&self, sample: &Sample, tasks: &[Task]) -> Result<Revision, Error> {
         let mut random = self.random();
-        let mut all = Revision {
-            norms: Vec::new(),
-            complete: true,
-            scored: 0,
-        };
+        let mut all = Revision { norms: Vec::new(), complete: true, scored: 0 };
         for tasks in tasks.chunks(if self.independent { 1 } else { tasks.len() }) {
             let budget = self.budget_for(sample);
             let found = match self.method {
-                Method::Exact => exact::revise(
-                    sample,
-                    tasks,
-                    budget / (tasks.len() as u64).pow(2),
-                    &mut random,
-                )?,
+                Method::Exact => {
+                    exact::revise(sample, tasks, budget / (tasks.len() as u64).pow(2), &mut random)?
+                }
                 Method::Ddnr => ddnr::revise(sample, tasks, self.selection, budget, &mut random)?,
             };
             all.norms.extend(found.norms);

@@ -65,10 +65,8 @@ impl Confusion {
 
     /// The mean of the accuracies on positive and on negative traces; NaN if there are none of one.
     pub fn balanced_accuracy(&self) -> f64 {
-        let (positive, negative) = (
-            self.positive() as f64,
-            (self.total() - self.positive()) as f64,
-        );
+        let (positive, negative) =
+            (self.positive() as f64, (self.total() - self.positive()) as f64);
         (self.true_positive as f64 / positive + self.true_negative as f64 / negative) / 2.0
     }
 }
@@ -128,14 +126,9 @@ impl Score {
 impl Traces {
     /// Scores `norms` against the labels.
     pub fn score(&self, norms: &[Norm]) -> Result<Score, Error> {
-        let bound = norms
-            .iter()
-            .map(|norm| self.bind(norm))
-            .collect::<Result<Vec<_>, _>>()?;
-        let (mut confusion, mut each) = (
-            Confusion::default(),
-            vec![Confusion::default(); norms.len()],
-        );
+        let bound = norms.iter().map(|norm| self.bind(norm)).collect::<Result<Vec<_>, _>>()?;
+        let (mut confusion, mut each) =
+            (Confusion::default(), vec![Confusion::default(); norms.len()]);
         let mut tally = Tally::default();
         for (trace, positive) in self.labels()?.into_iter().enumerate() {
             let mut violated = 0;

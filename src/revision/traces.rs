@@ -71,11 +71,7 @@ impl Column {
             }
             (_, count) => {
                 let shown = (1..=count.min(8)).map(|code| self.literal(code)).join(", ");
-                if count > 8 {
-                    format!("{shown} and {} more", count - 8)
-                } else {
-                    shown
-                }
+                if count > 8 { format!("{shown} and {} more", count - 8) } else { shown }
             }
         }
     }
@@ -101,11 +97,7 @@ impl Column {
     }
 
     pub(super) fn atom(&self, op: Op, code: u32) -> Atom {
-        Atom {
-            variable: self.name.clone(),
-            op,
-            value: self.literal(code),
-        }
+        Atom { variable: self.name.clone(), op, value: self.literal(code) }
     }
 
     fn literal(&self, code: u32) -> Literal {
@@ -176,12 +168,7 @@ impl Test {
             Op::Below => (1, equal.start),
             Op::Is | Op::IsNot => (equal.start, equal.end),
         };
-        Self {
-            column: column as u32,
-            from,
-            below,
-            negated: op == Op::IsNot,
-        }
+        Self { column: column as u32, from, below, negated: op == Op::IsNot }
     }
 
     #[inline]
@@ -224,10 +211,7 @@ impl Traces {
     /// Whether each trace is positive. Fails if any is not labelled.
     pub fn labels(&self) -> Result<Vec<bool>, Error> {
         let missing = |trace| {
-            Error(format!(
-                "trace `{}` has no label; give it one or remove it",
-                self.id(trace)
-            ))
+            Error(format!("trace `{}` has no label; give it one or remove it", self.id(trace)))
         };
         self.labels
             .iter()
@@ -257,38 +241,24 @@ impl Traces {
             let near = names().find(|it| {
                 strsim::normalized_damerau_levenshtein(&it.to_lowercase(), &lower) > 0.6
             });
-            let hint = near
-                .map(|near| format!(" (did you mean `{near}`?)"))
-                .unwrap_or_default();
+            let hint = near.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
             let listed = names().take(40).map(super::parse::quoted).join(", ");
-            Error(format!(
-                "there is no column `{name}`{hint}; the variables are {listed}"
-            ))
+            Error(format!("there is no column `{name}`{hint}; the variables are {listed}"))
         })
     }
 
     /// A copy of the traces with these numbers, in the order given.
     pub fn subset(&self, members: impl IntoIterator<Item = usize>) -> Self {
         let mut builder = super::TracesBuilder::default();
-        let places = self
-            .columns
-            .iter()
-            .map(|column| builder.column(&column.name))
-            .collect_vec();
+        let places = self.columns.iter().map(|column| builder.column(&column.name)).collect_vec();
         for trace in members.into_iter().unique() {
             let key = builder.trace(self.id(trace));
             for state in self.states(trace) {
-                let cells = places
-                    .iter()
-                    .map(|&place| (place, self.columns[place].value(state)));
-                builder
-                    .push(key, cells)
-                    .expect("a subset is no larger than the whole");
+                let cells = places.iter().map(|&place| (place, self.columns[place].value(state)));
+                builder.push(key, cells).expect("a subset is no larger than the whole");
             }
             if let Some(positive) = self.label(trace) {
-                builder
-                    .label(key, positive)
-                    .expect("each trace is labelled once");
+                builder.label(key, positive).expect("each trace is labelled once");
             }
         }
         builder.finish()
@@ -296,10 +266,7 @@ impl Traces {
 
     /// A state as text, limited to the variables that `norm` speaks of.
     pub fn describe(&self, state: usize, norm: &Norm) -> String {
-        let columns = norm
-            .atoms()
-            .filter_map(|atom| self.find(&atom.variable).ok())
-            .unique();
+        let columns = norm.atoms().filter_map(|atom| self.find(&atom.variable).ok()).unique();
         let cell = |column: &Column| match column.codes[state] {
             UNKNOWN => format!("{} unknown", column.name),
             code => column.atom(Op::Is, code).to_string(),
@@ -310,9 +277,8 @@ impl Traces {
     pub(super) fn bind_atom(&self, atom: &Atom) -> Result<Test, Error> {
         let place = self.find(&atom.variable)?;
         let column = &self.columns[place];
-        let equal = column
-            .codes_of(&atom.value)
-            .filter(|_| column.is_numeric() || !atom.op.is_ordered());
+        let equal =
+            column.codes_of(&atom.value).filter(|_| column.is_numeric() || !atom.op.is_ordered());
         let mismatch = || {
             Error(format!(
                 "`{atom}` does not fit `{}`, which holds {}",
@@ -335,10 +301,7 @@ impl Traces {
             if !atom.op.is_ordered() && test.from < test.below {
                 return Ok(column.atom(atom.op, test.from));
             }
-            Ok(Atom {
-                variable: column.name.clone(),
-                ..atom.clone()
-            })
+            Ok(Atom { variable: column.name.clone(), ..atom.clone() })
         })
     }
 

@@ -36,10 +36,7 @@ pub(super) struct Term {
 
 impl Term {
     pub fn of(atom: &Atom, traces: &Traces) -> Result<Self, Error> {
-        Ok(Self {
-            column: traces.find(&atom.variable)?,
-            op: atom.op.direction(),
-        })
+        Ok(Self { column: traces.find(&atom.variable)?, op: atom.op.direction() })
     }
 
     /// Every way to speak of a column.
@@ -68,20 +65,14 @@ impl Variables {
         start: Option<&Norm>,
     ) -> Result<Vocabulary, Error> {
         let usable = self.usable(traces)?;
-        let ignored: Vec<usize> = self
-            .ignore
-            .iter()
-            .map(|name| traces.find(name))
-            .try_collect()?;
+        let ignored: Vec<usize> = self.ignore.iter().map(|name| traces.find(name)).try_collect()?;
         let terms = |part: Part| -> Result<Vec<Term>, Error> {
             let atoms = start.into_iter().flat_map(|norm| norm[part].atoms());
             let own: Vec<Term> = atoms.map(|atom| Term::of(atom, traces)).try_collect()?;
             let terms = match [&self.when, &self.prohibit, &self.until][part as usize] {
-                Some(names) => names
-                    .iter()
-                    .map(|name| named(name, &own, traces))
-                    .flatten_ok()
-                    .try_collect()?,
+                Some(names) => {
+                    names.iter().map(|name| named(name, &own, traces)).flatten_ok().try_collect()?
+                }
                 None => {
                     let added = usable.iter().filter(|&&column| {
                         match (start, traces.columns[column].constant) {
@@ -89,21 +80,13 @@ impl Variables {
                             (start, false) => start.is_none(),
                         }
                     });
-                    let own = own
-                        .iter()
-                        .copied()
-                        .filter(|term| !ignored.contains(&term.column));
-                    own.chain(added.flat_map(|&column| Term::all(column, traces)))
-                        .collect_vec()
+                    let own = own.iter().copied().filter(|term| !ignored.contains(&term.column));
+                    own.chain(added.flat_map(|&column| Term::all(column, traces))).collect_vec()
                 }
             };
             Ok(terms.into_iter().unique().collect())
         };
-        Ok([
-            terms(Part::Condition)?,
-            terms(Part::Prohibition)?,
-            terms(Part::Deadline)?,
-        ])
+        Ok([terms(Part::Condition)?, terms(Part::Prohibition)?, terms(Part::Deadline)?])
     }
 
     /// The columns that are not ignored, vary at all, and are not ids.
@@ -115,10 +98,8 @@ impl Variables {
             .map(|name| traces.find(name))
             .try_collect()?;
         let varies = |column: &Column| column.len() + u32::from(column.unknown > 0) > 1;
-        let usable = traces
-            .columns
-            .iter()
-            .positions(|column| varies(column) && !is_id(column, traces));
+        let usable =
+            traces.columns.iter().positions(|column| varies(column) && !is_id(column, traces));
         Ok(usable.filter(|column| !ignored.contains(column)).collect())
     }
 }
@@ -126,11 +107,7 @@ impl Variables {
 fn is_id(column: &Column, traces: &Traces) -> bool {
     let names_traces = column.constant && column.len() as usize == traces.len() && traces.len() > 2;
     let names_states = column.len() as usize == column.codes.len() && column.len() > 2;
-    let last_word = column
-        .name
-        .rsplit(['_', ' ', '-', '.', ':'])
-        .next()
-        .unwrap_or_default();
+    let last_word = column.name.rsplit(['_', ' ', '-', '.', ':']).next().unwrap_or_default();
     match &column.levels {
         Levels::Texts(_) => names_traces || names_states || column.len() > MAX_CATEGORIES,
         // A row number, as data frames write it, or a second id.
@@ -144,39 +121,17 @@ fn is_id(column: &Column, traces: &Traces) -> bool {
 
 /// The terms that one entry of [`Variables`] stands for, in a part whose starting terms are `own`.
 fn named(entry: &str, own: &[Term], traces: &Traces) -> Result<Vec<Term>, Error> {
-    for op in [
-        Op::AtLeast,
-        Op::AtMost,
-        Op::IsNot,
-        Op::Is,
-        Op::Above,
-        Op::Below,
-    ] {
-        if let Some(name) = entry
-            .strip_suffix(op.symbol())
-            .filter(|_| traces.find(entry).is_err())
+    for op in [Op::AtLeast, Op::AtMost, Op::IsNot, Op::Is, Op::Above, Op::Below] {
+        if let Some(name) = entry.strip_suffix(op.symbol()).filter(|_| traces.find(entry).is_err())
         {
             let column = traces.find(name.trim())?;
             if op.is_ordered() && !traces.columns[column].is_numeric() {
-                return Err(Error(format!(
-                    "`{entry}` needs numbers, and `{name}` holds none"
-                )));
+                return Err(Error(format!("`{entry}` needs numbers, and `{name}` holds none")));
             }
-            return Ok(vec![Term {
-                column,
-                op: op.direction(),
-            }]);
+            return Ok(vec![Term { column, op: op.direction() }]);
         }
     }
     let column = traces.find(entry)?;
-    let own = own
-        .iter()
-        .copied()
-        .filter(|term| term.column == column)
-        .collect_vec();
-    Ok(if own.is_empty() {
-        Term::all(column, traces).collect()
-    } else {
-        own
-    })
+    let own = own.iter().copied().filter(|term| term.column == column).collect_vec();
+    Ok(if own.is_empty() { Term::all(column, traces).collect() } else { own })
 }

@@ -16,10 +16,7 @@ impl Catalog {
     /// Giveway's own worlds and scenes. Runs from one catalog share their proofs and rehearsals.
     pub fn built_in() -> Self {
         let mut catalog = Self::default();
-        catalog
-            .add_world(Junction::default())
-            .add_world(Highway::default())
-            .add_world(Market);
+        catalog.add_world(Junction::default()).add_world(Highway::default()).add_world(Market);
         for (name, ron) in embedded![
             "junction",
             "highway",

@@ -68,14 +68,10 @@ impl Catalog {
     }
 
     pub(super) fn model(&self, name: &str) -> anyhow::Result<Arc<dyn Model>> {
-        self.models
-            .iter()
-            .find(|model| model.name() == name)
-            .cloned()
-            .with_context(|| {
-                let names = self.models.iter().map(|model| model.name()).join(", ");
-                format!("`world` cannot be `{name}`: it takes one of {names}")
-            })
+        self.models.iter().find(|model| model.name() == name).cloned().with_context(|| {
+            let names = self.models.iter().map(|model| model.name()).join(", ");
+            format!("`world` cannot be `{name}`: it takes one of {names}")
+        })
     }
 }
 

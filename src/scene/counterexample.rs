@@ -10,10 +10,7 @@ impl Scene {
         counterexample.stage(&mut replay.settings, &self.settings, norms)?;
         replay.seed = counterexample.seed;
         replay.title = "A counterexample".to_owned();
-        replay.about = format!(
-            "Everyone obeys the norms, yet {}.",
-            counterexample.description
-        );
+        replay.about = format!("Everyone obeys the norms, yet {}.", counterexample.description);
         Ok(replay)
     }
 }

@@ -155,23 +155,13 @@ impl Scene {
     /// release cannot change a saved run.
     pub fn to_ron(&self) -> String {
         let mut ron = String::new();
-        self.write_ron(&mut ron)
-            .expect("writing to a string cannot fail");
+        self.write_ron(&mut ron).expect("writing to a string cannot fail");
         ron
     }
 
     fn write_ron(&self, out: &mut String) -> fmt::Result {
-        writeln!(
-            out,
-            "(\n    version: {VERSION},\n    world: {},",
-            quote(self.model.name())
-        )?;
-        writeln!(
-            out,
-            "    title: {},\n    about: {},",
-            quote(&self.title),
-            quote(&self.about)
-        )?;
+        writeln!(out, "(\n    version: {VERSION},\n    world: {},", quote(self.model.name()))?;
+        writeln!(out, "    title: {},\n    about: {},", quote(&self.title), quote(&self.about))?;
         writeln!(out, "    seed: {},\n    settings: (", self.seed)?;
         for (param, value) in self.settings.iter() {
             writeln!(out, "        {},", assignment(param, value))?;
@@ -179,11 +169,7 @@ impl Scene {
         writeln!(out, "    ),\n    edits: [")?;
         for Edit { tick, key, value } in &self.edits {
             let param = self.settings.param(key).expect("an edit names a parameter");
-            writeln!(
-                out,
-                "        (tick: {tick}, set: ({})),",
-                assignment(param, value)
-            )?;
+            writeln!(out, "        (tick: {tick}, set: ({})),", assignment(param, value))?;
         }
         writeln!(out, "    ],\n    tick: {},", self.tick)?;
         for (key, text) in [("state_hash", &self.state_hash), ("compare", &self.compare)] {

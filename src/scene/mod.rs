@@ -71,21 +71,14 @@ impl Scene {
     pub fn plan_edit(&mut self, tick: u64, assignment: &str) -> anyhow::Result<()> {
         let (key, value) = split_assignment(assignment)?;
         let param = self.settings.param(key)?;
-        self.edits.push(Edit {
-            tick,
-            key: param.key,
-            value: param.parse(value)?,
-        });
+        self.edits.push(Edit { tick, key: param.key, value: param.parse(value)? });
         Ok(())
     }
 
     /// Builds the simulation, at tick 0.
     pub fn start(&self) -> anyhow::Result<Simulation> {
-        let built = Simulation::new(
-            self.model.clone(),
-            self.settings.clone(),
-            Seed::new(self.seed),
-        );
+        let built =
+            Simulation::new(self.model.clone(), self.settings.clone(), Seed::new(self.seed));
         let simulation = built.map_err(|error| self.locate(error))?;
         simulation
             .lasting(self.tick)
@@ -107,11 +100,7 @@ impl Scene {
 
     /// The arguments that turn the scene `base`, as it is opened by name, into this one.
     pub(crate) fn arguments_from(&self, base: &Scene) -> Vec<String> {
-        let mut arguments = vec![
-            base.name.clone(),
-            "--seed".to_owned(),
-            self.seed.to_string(),
-        ];
+        let mut arguments = vec![base.name.clone(), "--seed".to_owned(), self.seed.to_string()];
         for ((param, value), (_, before)) in self.settings.iter().zip(base.settings.iter()) {
             if value != before {
                 arguments.extend(["--set".to_owned(), format!("{}={value}", param.key)]);

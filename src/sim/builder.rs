@@ -33,11 +33,7 @@ impl Builder {
             ambiguity_detection: LogLevel::Error,
             ..Default::default()
         });
-        let mut builder = Self {
-            world: World::new(),
-            schedule,
-            state: Registry::default(),
-        };
+        let mut builder = Self { world: World::new(), schedule, state: Registry::default() };
         builder.world.insert_resource(seed);
         builder.world.init_resource::<Activity>();
         builder.state(Clock::default()).state(Events::default());

@@ -35,12 +35,7 @@ impl Simulation {
             tick: self.world.resource::<Clock>().tick,
             settings: self.settings.clone(),
             next_edit: self.next_edit,
-            parts: self
-                .state
-                .savers
-                .iter()
-                .map(|save| save(&self.world))
-                .collect(),
+            parts: self.state.savers.iter().map(|save| save(&self.world)).collect(),
         }
     }
 
@@ -51,8 +46,7 @@ impl Simulation {
         }
         self.settings = checkpoint.settings.clone();
         self.next_edit = checkpoint.next_edit;
-        self.state
-            .refresh_parameters(&self.settings, &mut self.world);
+        self.state.refresh_parameters(&self.settings, &mut self.world);
         // Edits may have been made at that very tick since.
         self.apply_due_edits();
     }
@@ -74,8 +68,7 @@ impl Registry {
     }
 
     pub fn add_parameters<P: Parameters + Resource>(&mut self) {
-        self.refreshers
-            .push(|settings, world| world.insert_resource(P::read(settings)));
+        self.refreshers.push(|settings, world| world.insert_resource(P::read(settings)));
     }
 
     pub fn add_population<Q: Population>(&mut self, world: &mut World) {
@@ -85,11 +78,8 @@ impl Registry {
             let mut query = world.try_query::<Q>().expect("registered above");
             let saved: Vec<Q::Owned> = query.iter(world).map(Q::to_owned).collect();
             Box::new(move |world| {
-                let present: Vec<Entity> = world
-                    .query::<(Entity, Q)>()
-                    .iter(world)
-                    .map(|(entity, _)| entity)
-                    .collect();
+                let present: Vec<Entity> =
+                    world.query::<(Entity, Q)>().iter(world).map(|(entity, _)| entity).collect();
                 for entity in present {
                     world.despawn(entity);
                 }

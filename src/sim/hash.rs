@@ -37,8 +37,6 @@ impl Hasher for StateHasher {
 
     fn write_u64(&mut self, word: u64) {
         // The rotation carries high bits down, which multiplying alone never does.
-        self.0 = (self.0 ^ word)
-            .wrapping_mul(0x0000_0100_0000_01b3)
-            .rotate_left(29);
+        self.0 = (self.0 ^ word).wrapping_mul(0x0000_0100_0000_01b3).rotate_left(29);
     }
 }

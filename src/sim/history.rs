@@ -73,10 +73,7 @@ impl History {
             while start + 1 < row && self.ticks[start + 1] + window <= tick {
                 start += 1;
             }
-            (
-                tick,
-                (value(row) - value(start)) / (tick - self.ticks[start]).max(1) as f64,
-            )
+            (tick, (value(row) - value(start)) / (tick - self.ticks[start]).max(1) as f64)
         });
         points.filter(|(_, value)| value.is_finite())
     }
@@ -92,30 +89,16 @@ impl History {
         if apart(self.ticks[self.ticks.len() - 1], tick, self.stride) {
             self.sample(simulation);
         }
-        if simulation
-            .events()
-            .iter()
-            .any(|event| event.kind == EventKind::Edit)
-        {
+        if simulation.events().iter().any(|event| event.kind == EventKind::Edit) {
             self.note_edit(simulation);
         }
         // Edits need no marks, since the simulation knows them exactly.
-        for event in simulation
-            .events()
-            .iter()
-            .filter(|event| event.kind != EventKind::Edit)
-        {
-            self.mark(Mark {
-                tick,
-                kind: event.kind,
-                text: event.text.clone(),
-            });
+        for event in simulation.events().iter().filter(|event| event.kind != EventKind::Edit) {
+            self.mark(Mark { tick, kind: event.kind, text: event.text.clone() });
         }
         if self.marks.len() > CAPACITY {
             self.mark_stride = (self.mark_stride * 2).max(1);
-            std::mem::take(&mut self.marks)
-                .into_iter()
-                .for_each(|mark| self.mark(mark));
+            std::mem::take(&mut self.marks).into_iter().for_each(|mark| self.mark(mark));
         }
     }
 
@@ -141,22 +124,17 @@ impl History {
 
     /// Forgets what came after `tick`.
     pub(super) fn truncate(&mut self, tick: u64) {
-        self.ticks
-            .truncate(self.ticks.partition_point(|&sampled| sampled <= tick));
+        self.ticks.truncate(self.ticks.partition_point(|&sampled| sampled <= tick));
         self.values.truncate(self.ticks.len() * self.metrics.len());
-        self.marks
-            .truncate(self.marks.partition_point(|mark| mark.tick <= tick));
+        self.marks.truncate(self.marks.partition_point(|mark| mark.tick <= tick));
         self.edits.retain(|&edit| edit <= tick);
         self.stride = self.stride.min(tick / CAPACITY as u64 + 1);
         self.mark_stride = self.mark_stride.min(tick / CAPACITY as u64);
     }
 
     fn mark(&mut self, mark: Mark) {
-        let mut near = self
-            .marks
-            .iter()
-            .rev()
-            .take_while(|kept| kept.tick + self.mark_stride > mark.tick);
+        let mut near =
+            self.marks.iter().rev().take_while(|kept| kept.tick + self.mark_stride > mark.tick);
         if !near.any(|kept| kept.kind == mark.kind) {
             self.marks.push(mark);
         }
@@ -169,8 +147,7 @@ impl History {
         for row in 1..self.ticks.len() {
             if apart(self.ticks[kept - 1], self.ticks[row], self.stride) {
                 self.ticks[kept] = self.ticks[row];
-                self.values
-                    .copy_within(row * width..(row + 1) * width, kept * width);
+                self.values.copy_within(row * width..(row + 1) * width, kept * width);
                 kept += 1;
             }
         }

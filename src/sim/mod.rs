@@ -94,10 +94,7 @@ impl Simulation {
 
     /// Makes the scene last at least until `tick`, as a run that was saved there must.
     pub(crate) fn lasting(self, tick: u64) -> Self {
-        Self {
-            earliest_end: tick,
-            ..self
-        }
+        Self { earliest_end: tick, ..self }
     }
 
     /// Runs one tick.
@@ -128,11 +125,7 @@ impl Simulation {
     /// since the run now takes another course.
     pub fn edit(&mut self, key: &str, text: &str) -> Result<(), SettingError> {
         let param = self.settings.param(key)?;
-        let edit = Edit {
-            tick: self.tick(),
-            key: param.key,
-            value: param.parse(text)?,
-        };
+        let edit = Edit { tick: self.tick(), key: param.key, value: param.parse(text)? };
         self.apply(&edit)?;
         self.drop_planned_edits();
         self.edits.push(edit);
@@ -145,13 +138,10 @@ impl Simulation {
     }
 
     fn apply_due_edits(&mut self) {
-        while let Some(edit) = self
-            .edits
-            .get(self.next_edit)
-            .filter(|edit| edit.tick <= self.tick())
+        while let Some(edit) =
+            self.edits.get(self.next_edit).filter(|edit| edit.tick <= self.tick())
         {
-            self.apply(&edit.clone())
-                .expect("planned edits were tried when they were planned");
+            self.apply(&edit.clone()).expect("planned edits were tried when they were planned");
             self.next_edit += 1;
         }
     }
@@ -169,9 +159,7 @@ impl Simulation {
         self.state.refresh_parameters(&settings, &mut self.world);
         self.settings = settings;
         let text = format!("{} = {}", edit.key, edit.value);
-        self.world
-            .resource_mut::<Events>()
-            .emit(EventKind::Edit, text);
+        self.world.resource_mut::<Events>().emit(EventKind::Edit, text);
         Ok(())
     }
 
@@ -215,10 +203,7 @@ impl Simulation {
 
     /// The current value of each of the model's [metrics](Model::metrics).
     pub fn measure(&self) -> impl Iterator<Item = f64> {
-        self.model
-            .metrics()
-            .iter()
-            .map(|metric| (metric.read)(&self.world))
+        self.model.metrics().iter().map(|metric| (metric.read)(&self.world))
     }
 
     /// A digest of the state, the same on every platform and however the run was driven.

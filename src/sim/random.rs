@@ -20,19 +20,13 @@ pub struct Seed {
 impl Seed {
     /// The seed that `--seed number` names.
     pub fn new(number: u64) -> Self {
-        Self {
-            number,
-            rehearsal: false,
-        }
+        Self { number, rehearsal: false }
     }
 
     /// A seed for a learner's private simulation. Its streams are apart from those of every
     /// [`Seed::new`], so a rehearsal never previews a scored run.
     pub fn rehearsal(number: u64) -> Self {
-        Self {
-            number,
-            rehearsal: true,
-        }
+        Self { number, rehearsal: true }
     }
 
     /// The number it was made from.

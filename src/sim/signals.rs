@@ -46,10 +46,7 @@ pub struct Events(Vec<Event>);
 impl Events {
     /// Adds an event to this tick.
     pub fn emit(&mut self, kind: EventKind, text: impl Into<Cow<'static, str>>) {
-        self.0.push(Event {
-            kind,
-            text: text.into(),
-        });
+        self.0.push(Event { kind, text: text.into() });
     }
 
     pub(super) fn clear(&mut self) {

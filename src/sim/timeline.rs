@@ -21,11 +21,7 @@ pub struct Timeline {
 impl Timeline {
     /// Begins to follow a simulation that stands at tick 0.
     pub fn new(simulation: Simulation) -> Self {
-        assert_eq!(
-            simulation.tick(),
-            0,
-            "a timeline follows a run from its start"
-        );
+        assert_eq!(simulation.tick(), 0, "a timeline follows a run from its start");
         let history = Arc::new(History::new(&simulation));
         Self {
             checkpoints: vec![simulation.checkpoint()],
@@ -77,10 +73,8 @@ impl Timeline {
 
     /// Jumps as near to `tick` as a checkpoint allows, without passing it.
     pub fn approach(&mut self, tick: u64) {
-        let nearest = &self.checkpoints[self
-            .checkpoints
-            .partition_point(|checkpoint| checkpoint.tick() <= tick)
-            - 1];
+        let nearest = &self.checkpoints
+            [self.checkpoints.partition_point(|checkpoint| checkpoint.tick() <= tick) - 1];
         if !(nearest.tick()..=tick).contains(&self.simulation.tick()) {
             self.simulation.restore(nearest);
         }
@@ -106,8 +100,7 @@ impl Timeline {
     pub fn forget_future(&mut self) {
         self.simulation.drop_planned_edits();
         self.horizon = self.simulation.tick();
-        self.checkpoints
-            .retain(|checkpoint| checkpoint.tick() <= self.horizon);
+        self.checkpoints.retain(|checkpoint| checkpoint.tick() <= self.horizon);
         Arc::make_mut(&mut self.history).truncate(self.horizon);
     }
 }

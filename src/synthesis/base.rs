@@ -39,14 +39,10 @@ impl Strategy for Base {
     fn update(&mut self, step: &mut Step) {
         step.generate_norms(general_norm);
         let network = &mut *step.network;
-        self.utilities
-            .resize_with(network.nodes().len(), Utility::default);
+        self.utilities.resize_with(network.nodes().len(), Utility::default);
         let mut failed = Vec::new();
-        for node in network
-            .evaluated()
-            .iter()
-            .map(|&id| &network[id])
-            .filter(|node| node.in_force())
+        for node in
+            network.evaluated().iter().map(|&id| &network[id]).filter(|node| node.in_force())
         {
             let utility =
                 self.utilities[node.id.index()].add(node.outcomes(), self.constants.utility_window);
@@ -67,23 +63,12 @@ impl Strategy for Base {
 /// A general norm from a single case: slots with nothing in them are disregarded (section 3).
 /// If all are empty the norm stays ground, since it would otherwise prohibit everything.
 fn general_norm(grammar: &Grammar, context: Context) -> Norm {
-    let (ground, nil) = (
-        grammar.ground(context),
-        grammar.taxonomy().find(Taxonomy::NIL),
-    );
+    let (ground, nil) = (grammar.ground(context), grammar.taxonomy().find(Taxonomy::NIL));
     let disregard_nil = |&term| {
-        if Some(term) == nil {
-            Term::ANYTHING
-        } else {
-            term
-        }
+        if Some(term) == nil { Term::ANYTHING } else { term }
     };
     let general: Norm = ground.terms().iter().map(disregard_nil).collect();
-    if general.predicates() == 0 {
-        ground.clone()
-    } else {
-        general
-    }
+    if general.predicates() == 0 { ground.clone() } else { general }
 }
 
 /// Whether each of a norm's latest evaluations was positive.

@@ -90,10 +90,7 @@ impl CaseBase {
         if case.solution.is_some_and(stands) {
             return;
         }
-        if let Some(blamed) = conflict
-            .actors()
-            .choose(random)
-            .filter(|&blamed| !is_covered(blamed))
+        if let Some(blamed) = conflict.actors().choose(random).filter(|&blamed| !is_covered(blamed))
         {
             case.solution = Some(network.add(&prohibit(network.grammar(), blamed)));
         }

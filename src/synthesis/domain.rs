@@ -123,11 +123,7 @@ pub struct Conflict {
 impl Conflict {
     /// A conflict between agents, each given by its context and conduct. Order does not matter.
     pub fn between(parties: impl IntoIterator<Item = (Context, Conduct)>) -> Self {
-        let harmed = |(context, conduct)| Act {
-            context,
-            conduct,
-            harmed: true,
-        };
+        let harmed = |(context, conduct)| Act { context, conduct, harmed: true };
         let mut parties: SmallVec<[Act; 4]> = parties.into_iter().map(harmed).collect();
         parties.sort_unstable();
         Self { parties }
@@ -140,17 +136,12 @@ impl Conflict {
 
     /// The contexts of those who acted, and so may be blamed.
     pub fn actors(&self) -> impl Iterator<Item = Context> + Clone {
-        self.parties
-            .iter()
-            .filter(|act| act.conduct.acted())
-            .map(|act| act.context)
+        self.parties.iter().filter(|act| act.conduct.acted()).map(|act| act.context)
     }
 
     /// Whether some party infringed a norm (section 5.1). Only the other conflicts show that
     /// norms are missing.
     pub fn is_regulated(&self) -> bool {
-        self.parties
-            .iter()
-            .any(|act| act.conduct == Conduct::Infringed)
+        self.parties.iter().any(|act| act.conduct == Conduct::Infringed)
     }
 }

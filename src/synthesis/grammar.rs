@@ -22,9 +22,7 @@ pub struct Taxonomy {
 
 impl Default for Taxonomy {
     fn default() -> Self {
-        Self {
-            terms: vec![("anything".to_owned(), None)],
-        }
+        Self { terms: vec![("anything".to_owned(), None)] }
     }
 }
 
@@ -34,12 +32,7 @@ impl Taxonomy {
 
     /// Adds a term that is a kind of `parent`.
     pub fn add(&mut self, name: &str, parent: Term) -> Term {
-        let term = Term(
-            self.terms
-                .len()
-                .try_into()
-                .expect("a taxonomy has under 65,536 terms"),
-        );
+        let term = Term(self.terms.len().try_into().expect("a taxonomy has under 65,536 terms"));
         self.terms.push((name.to_owned(), Some(parent)));
         term
     }
@@ -51,8 +44,7 @@ impl Taxonomy {
 
     /// The term of that name, in any letter case.
     pub fn find(&self, name: &str) -> Option<Term> {
-        self.terms()
-            .find(|&term| self.name(term).eq_ignore_ascii_case(name))
+        self.terms().find(|&term| self.name(term).eq_ignore_ascii_case(name))
     }
 
     /// A term's name.
@@ -88,10 +80,7 @@ impl Norm {
 
     /// Its size by Definition 5.
     pub fn predicates(&self) -> usize {
-        self.0
-            .iter()
-            .filter(|&&term| term != Term::ANYTHING)
-            .count()
+        self.0.iter().filter(|&&term| term != Term::ANYTHING).count()
     }
 
     /// The same norm with another term in one slot.
@@ -204,11 +193,7 @@ impl Grammar {
 
     /// Whether `specific` ⊆ `general` (Definition 2).
     pub fn generalises(&self, general: &Norm, specific: &Norm) -> bool {
-        general
-            .0
-            .iter()
-            .zip(&specific.0)
-            .all(|(&g, &s)| self.taxonomy.subsumes(g, s))
+        general.0.iter().zip(&specific.0).all(|(&g, &s)| self.taxonomy.subsumes(g, s))
     }
 
     /// Whether `context` satisfies the precondition of `norm`.
@@ -241,12 +226,9 @@ impl Grammar {
     /// Those that apply in no possible context are left out: no conflict could ever supply
     /// them, and waiting for them would bar every generalisation.
     pub fn children<'a>(&'a self, norm: &'a Norm) -> impl Iterator<Item = Norm> + 'a {
-        itertools::iproduct!(
-            0..self.slots.len(),
-            self.taxonomy.terms().collect::<Vec<_>>()
-        )
-        .filter(|&(slot, term)| self.taxonomy.parent(term) == Some(norm.0[slot]))
-        .map(|(slot, term)| norm.with(slot, term))
-        .filter(|child| !self.extension([child]).is_clear())
+        itertools::iproduct!(0..self.slots.len(), self.taxonomy.terms().collect::<Vec<_>>())
+            .filter(|&(slot, term)| self.taxonomy.parent(term) == Some(norm.0[slot]))
+            .map(|(slot, term)| norm.with(slot, term))
+            .filter(|child| !self.extension([child]).is_clear())
     }
 }

@@ -5,11 +5,8 @@ use smallvec::SmallVec;
 use super::{Network, Node, Norm, NormId, Status, Step, Strategy, StrategyKind, Thresholds};
 use crate::param::{Param, Parameters, Settings};
 
-pub(super) const KIND: StrategyKind = StrategyKind {
-    name: "iron",
-    parameters: Theta::declare,
-    create: || Box::<Iron>::default(),
-};
+pub(super) const KIND: StrategyKind =
+    StrategyKind { name: "iron", parameters: Theta::declare, create: || Box::<Iron>::default() };
 
 crate::parameters! {
     /// Θ: the satisfaction degrees.
@@ -50,12 +47,8 @@ impl Strategy for Iron {
         let network = &mut *step.network;
         let is_refined =
             |id: &NormId| network[*id].status == Status::Active && network[*id].hold.is_none();
-        let mut evaluated: SmallVec<[NormId; 16]> = network
-            .evaluated()
-            .iter()
-            .copied()
-            .filter(is_refined)
-            .collect();
+        let mut evaluated: SmallVec<[NormId; 16]> =
+            network.evaluated().iter().copied().filter(is_refined).collect();
         evaluated.sort_unstable();
         self.refine(network, &evaluated);
     }
@@ -94,15 +87,10 @@ impl Iron {
         let theta = &self.theta;
         self.potential[id.index()].retain(|Potential { parent, children }| {
             let ready = |child| {
-                network
-                    .find(child)
-                    .filter(|node| theta.performs_well(node))
-                    .map(|node| node.id)
+                network.find(child).filter(|node| theta.performs_well(node)).map(|node| node.id)
             };
-            let Some(children) = children
-                .iter()
-                .map(ready)
-                .collect::<Option<SmallVec<[NormId; 8]>>>()
+            let Some(children) =
+                children.iter().map(ready).collect::<Option<SmallVec<[NormId; 8]>>>()
             else {
                 return true;
             };
@@ -117,17 +105,11 @@ impl Iron {
     fn find_potential_generalisations(&mut self, network: &Network) {
         let grammar = network.grammar();
         for node in &network.nodes()[self.potential.len()..] {
-            let potential = |parent| Potential {
-                children: grammar.children(&parent).collect(),
-                parent,
-            };
+            let potential =
+                |parent| Potential { children: grammar.children(&parent).collect(), parent };
             // A given norm may apply in no possible context, and so be nobody's child.
             let parents = grammar.parents(&node.norm).map(potential);
-            self.potential.push(
-                parents
-                    .filter(|it| it.children.contains(&node.norm))
-                    .collect(),
-            );
+            self.potential.push(parents.filter(|it| it.children.contains(&node.norm)).collect());
         }
     }
 
@@ -150,10 +132,7 @@ impl Theta {
     fn performs_well(&self, node: &Node) -> bool {
         let above = |min: f64, threshold: f64| threshold == 0.0 || min > threshold;
         node.status != Status::Discarded
-            && above(
-                node.effectiveness.range().min,
-                self.generalise_effectiveness,
-            )
+            && above(node.effectiveness.range().min, self.generalise_effectiveness)
             && above(node.necessity.range().min, self.generalise_necessity)
     }
 

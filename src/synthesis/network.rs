@@ -91,8 +91,7 @@ pub struct Node {
 impl Node {
     /// Whether agents are told of it.
     pub fn in_force(&self) -> bool {
-        self.hold
-            .map_or(self.status == Status::Active, |hold| hold == Hold::Pinned)
+        self.hold.map_or(self.status == Status::Active, |hold| hold == Hold::Pinned)
     }
 
     /// How its fulfilments and infringements ended in this tick.
@@ -161,10 +160,7 @@ impl Network {
 
     /// The norms in force that apply in `context`.
     pub fn applying(&self, context: Context) -> impl Iterator<Item = &Node> {
-        self.applicable[context.index()]
-            .iter()
-            .map(|&id| &self[id])
-            .filter(|node| node.in_force())
+        self.applicable[context.index()].iter().map(|&id| &self[id]).filter(|node| node.in_force())
     }
 
     /// The norms that were fulfilled or infringed in this tick, in force or not, in no fixed order.
@@ -219,10 +215,7 @@ impl Network {
     pub(super) fn hold(&mut self, pinned: &[Norm], off: &[Norm]) {
         self.nodes.iter_mut().for_each(|node| node.hold = None);
         for norm in pinned {
-            let id = self
-                .find(norm)
-                .map(|node| node.id)
-                .unwrap_or_else(|| self.add(norm));
+            let id = self.find(norm).map(|node| node.id).unwrap_or_else(|| self.add(norm));
             self.nodes[id.index()].hold = Some(Hold::Pinned);
         }
         for norm in off {

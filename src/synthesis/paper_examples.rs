@@ -13,21 +13,15 @@ fn grammar() -> Arc<Grammar> {
     let mut taxonomy = Taxonomy::default();
     let mut leaves = vec![taxonomy.add("nil", Term::ANYTHING)];
     let vehicle = taxonomy.add("vehicle", Term::ANYTHING);
-    for (class, kinds) in [
-        ("private", &["car", "bike"][..]),
-        ("emergency", &["ambulance", "police", "fire-brigade"]),
-    ] {
+    for (class, kinds) in
+        [("private", &["car", "bike"][..]), ("emergency", &["ambulance", "police", "fire-brigade"])]
+    {
         let class = taxonomy.add(class, vehicle);
         leaves.extend(kinds.iter().map(|kind| taxonomy.add(kind, class)));
     }
     let contexts =
         iproduct!(&leaves, &leaves, &leaves).map(|(&l, &f, &r)| Norm::from_iter([l, f, r]));
-    Arc::new(Grammar::new(
-        &["left", "front", "right"],
-        "go",
-        taxonomy,
-        contexts,
-    ))
+    Arc::new(Grammar::new(&["left", "front", "right"], "go", taxonomy, contexts))
 }
 
 fn n(number: usize) -> Norm {
@@ -43,26 +37,17 @@ fn n(number: usize) -> Norm {
         ("private", "car"),
         ("vehicle", "car"),
     ][number - 1];
-    grammar()
-        .parse(&format!(
-            "left({left}) & front({front}) & right(nil) -> prh(Go)"
-        ))
-        .unwrap()
+    grammar().parse(&format!("left({left}) & front({front}) & right(nil) -> prh(Go)")).unwrap()
 }
 
 fn network_of(numbers: &[usize]) -> (Network, Vec<NormId>) {
     let mut network = Network::new(grammar(), Scoring::default());
-    let ids = numbers
-        .iter()
-        .map(|&number| network.add(&n(number)))
-        .collect();
+    let ids = numbers.iter().map(|&number| network.add(&n(number))).collect();
     (network, ids)
 }
 
 fn system(network: &Network) -> Vec<usize> {
-    (1..=10)
-        .filter(|&number| network.find(&n(number)).is_some_and(Node::in_force))
-        .collect()
+    (1..=10).filter(|&number| network.find(&n(number)).is_some_and(Node::in_force)).collect()
 }
 
 fn score(network: &mut Network, id: NormId, [e_min, e_max, n_min, n_max]: [f64; 4]) {
@@ -73,23 +58,16 @@ fn score(network: &mut Network, id: NormId, [e_min, e_max, n_min, n_max]: [f64; 
 /// IRON with the thresholds of section 4.6.
 fn iron() -> Iron {
     let mut iron = Iron::default();
-    iron.theta = Theta {
-        generalise_effectiveness: 0.5,
-        generalise_necessity: 0.4,
-        ..Theta::default()
-    };
+    iron.theta =
+        Theta { generalise_effectiveness: 0.5, generalise_necessity: 0.4, ..Theta::default() };
     iron
 }
 
 /// Figure 2a with the ranges of Table II.
 fn figure_2a() -> (Network, Vec<NormId>) {
     let (mut network, ids) = network_of(&[1, 2, 3, 4]);
-    let table_2 = [
-        [0.6, 0.7, 0.5, 0.6],
-        [0.7, 0.8, 0.6, 0.7],
-        [0.8, 0.9, 0.5, 0.7],
-        [0.7, 0.9, 0.6, 0.8],
-    ];
+    let table_2 =
+        [[0.6, 0.7, 0.5, 0.6], [0.7, 0.8, 0.6, 0.7], [0.8, 0.9, 0.5, 0.7], [0.7, 0.9, 0.6, 0.8]];
     for (&id, ranges) in ids.iter().zip(table_2) {
         score(&mut network, id, ranges);
     }
@@ -116,10 +94,7 @@ fn n3_has_the_potential_generalisations_of_section_4_6_1() {
     let grammar = grammar();
     let parents: Vec<Norm> = grammar.parents(&n(3)).collect();
     assert!(parents.contains(&n(5)) && parents.contains(&n(6)));
-    assert_eq!(
-        grammar.children(&n(5)).collect::<Vec<_>>(),
-        [n(1), n(2), n(3)]
-    );
+    assert_eq!(grammar.children(&n(5)).collect::<Vec<_>>(), [n(1), n(2), n(3)]);
     assert_eq!(grammar.children(&n(6)).collect::<Vec<_>>(), [n(3), n(4)]);
 }
 

@@ -37,10 +37,8 @@ pub struct Outcomes {
 impl Outcomes {
     pub(super) fn count(&mut self, act: &Act) {
         // Sums of flags, since a branch on a coin toss is mispredicted half the time.
-        let (fulfilled, infringed) = (
-            act.conduct == Conduct::Fulfilled,
-            act.conduct == Conduct::Infringed,
-        );
+        let (fulfilled, infringed) =
+            (act.conduct == Conduct::Fulfilled, act.conduct == Conduct::Infringed);
         self.successful_fulfilments += u32::from(fulfilled & !act.harmed);
         self.harmful_fulfilments += u32::from(fulfilled & act.harmed);
         self.successful_infringements += u32::from(infringed & !act.harmed);
@@ -129,26 +127,16 @@ impl Score {
     /// The range over the window.
     pub fn range(&self) -> Range {
         let mean = self.mean();
-        let deviation = (self.sum_of_squares / self.window.len() as f64 - mean * mean)
-            .max(0.0)
-            .sqrt();
-        Range {
-            min: (mean - deviation).max(0.0),
-            max: (mean + deviation).min(1.0),
-        }
+        let deviation =
+            (self.sum_of_squares / self.window.len() as f64 - mean * mean).max(0.0).sqrt();
+        Range { min: (mean - deviation).max(0.0), max: (mean + deviation).min(1.0) }
     }
 
     /// A score whose window has exactly this range.
     #[cfg(test)]
     pub(super) fn spanning(min: f64, max: f64) -> Self {
         let mut score = Self::new(min);
-        score.learn(
-            max,
-            &Scoring {
-                learning_rate: 1.0,
-                ..Scoring::default()
-            },
-        );
+        score.learn(max, &Scoring { learning_rate: 1.0, ..Scoring::default() });
         score
     }
 }

@@ -77,15 +77,10 @@ impl Step<'_> {
     /// Algorithm 3: answers each unregulated conflict with a norm that `prohibit` makes of the
     /// context of one agent who acted.
     pub fn generate_norms(&mut self, prohibit: impl Fn(&Grammar, Context) -> Norm) {
-        for conflict in self
-            .domain
-            .observe()
-            .conflicts
-            .iter()
-            .filter(|conflict| !conflict.is_regulated())
+        for conflict in
+            self.domain.observe().conflicts.iter().filter(|conflict| !conflict.is_regulated())
         {
-            self.cases
-                .solve(conflict, self.network, self.random, &prohibit);
+            self.cases.solve(conflict, self.network, self.random, &prohibit);
         }
     }
 }
@@ -107,11 +102,7 @@ impl StrategyKind {
         cover::KIND,
         iron::KIND,
         base::KIND,
-        Self {
-            name: "none",
-            parameters: Vec::new,
-            create: || Box::new(Idle),
-        },
+        Self { name: "none", parameters: Vec::new, create: || Box::new(Idle) },
     ];
 }
 

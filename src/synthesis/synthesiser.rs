@@ -60,9 +60,7 @@ impl Synthesiser {
         params.extend(Control::declare());
         for kind in strategies {
             params.extend(
-                (kind.parameters)()
-                    .into_iter()
-                    .map(|param| param.only_with("strategy", kind.name)),
+                (kind.parameters)().into_iter().map(|param| param.only_with("strategy", kind.name)),
             );
         }
         params.extend(Scoring::declare());
@@ -78,10 +76,8 @@ impl Synthesiser {
         random: Xoshiro256PlusPlus,
     ) -> Result<Self, SettingError> {
         let name: String = settings.field("strategy");
-        let kind = strategies
-            .iter()
-            .find(|kind| kind.name == name)
-            .expect("the choice was checked");
+        let kind =
+            strategies.iter().find(|kind| kind.name == name).expect("the choice was checked");
         let mut network = Network::new(grammar, Scoring::read(settings));
         for norm in read_norms(&network, "norms", settings)? {
             network.add(&norm);
@@ -149,10 +145,8 @@ impl Synthesiser {
         let in_force: Vec<NormId> = self.network.in_force().map(|node| node.id).collect();
         if in_force != self.published {
             self.published = in_force;
-            self.prohibited = self
-                .network
-                .grammar()
-                .extension(self.network.in_force().map(|node| &node.norm));
+            self.prohibited =
+                self.network.grammar().extension(self.network.in_force().map(|node| &node.norm));
             self.last_change = self.tick;
             self.changed_by_hand = by_hand;
         }
@@ -225,8 +219,5 @@ fn read_norms(
     settings: &Settings,
 ) -> Result<Vec<Norm>, SettingError> {
     let text: String = settings.field(key);
-    network
-        .grammar()
-        .parse_all(&text)
-        .map_err(|error| SettingError::unreadable(key, error))
+    network.grammar().parse_all(&text).map_err(|error| SettingError::unreadable(key, error))
 }

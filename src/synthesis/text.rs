@@ -20,10 +20,7 @@ impl Grammar {
         let slots = || self.slots().iter().zip(norm.terms());
         let precondition = match norm.predicates() {
             0 => slots().take(1).map(predicate).join(""),
-            _ => slots()
-                .filter(|(_, term)| **term != Term::ANYTHING)
-                .map(predicate)
-                .join(" & "),
+            _ => slots().filter(|(_, term)| **term != Term::ANYTHING).map(predicate).join(" & "),
         };
         format!("{precondition} -> prh({})", self.action())
     }
@@ -35,10 +32,8 @@ impl Grammar {
 
     /// Reads one norm.
     pub fn parse(&self, text: &str) -> Result<Norm, ParseNormError> {
-        self.parse_norm(text).map_err(|problem| ParseNormError {
-            text: text.trim().to_owned(),
-            problem,
-        })
+        self.parse_norm(text)
+            .map_err(|problem| ParseNormError { text: text.trim().to_owned(), problem })
     }
 
     /// Reads norms with `;` or line ends between them.
@@ -69,10 +64,7 @@ impl Grammar {
                     predicate.trim()
                 )
             })?;
-            let index = self
-                .slots()
-                .iter()
-                .position(|known| known.eq_ignore_ascii_case(slot));
+            let index = self.slots().iter().position(|known| known.eq_ignore_ascii_case(slot));
             let index = index
                 .ok_or_else(|| format!("`{slot}` is no slot: use {}", self.slots().join(", ")))?;
             let term = taxonomy.find(term).ok_or_else(|| {
@@ -83,10 +75,7 @@ impl Grammar {
                 return Err(format!("`{slot}` stands twice: keep one"));
             }
         }
-        Ok(terms
-            .into_iter()
-            .map(|term| term.unwrap_or(Term::ANYTHING))
-            .collect())
+        Ok(terms.into_iter().map(|term| term.unwrap_or(Term::ANYTHING)).collect())
     }
 }
 

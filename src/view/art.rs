@@ -17,12 +17,7 @@ macro_rules! art {
     ($name:literal) => {
         $crate::view::Art::new(
             $name,
-            include_str!(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/assets/",
-                $name,
-                ".svg"
-            )),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $name, ".svg")),
         )
     };
 }
@@ -35,20 +30,13 @@ impl Art {
 
     /// Premultiplied pixels, `side` on a side.
     pub(super) fn rasterise(self, side: u32) -> tiny_skia::Pixmap {
-        let tree = usvg::Tree::from_str(
-            self.svg,
-            &usvg::Options::default(),
-            &usvg::Resolvers::default(),
-        );
+        let tree =
+            usvg::Tree::from_str(self.svg, &usvg::Options::default(), &usvg::Resolvers::default());
         let tree =
             tree.unwrap_or_else(|error| panic!("the art `{}` is not SVG: {error}", self.name));
         let mut pixmap = tiny_skia::Pixmap::new(side, side).expect("the side is not zero");
         let scale = side as f32 / tree.size().width();
-        resvg::render(
-            &tree,
-            tiny_skia::Transform::from_scale(scale, scale),
-            &mut pixmap.as_mut(),
-        );
+        resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
         pixmap
     }
 
@@ -56,9 +44,8 @@ impl Art {
     pub fn image(self, context: &egui::Context, side: f32) -> egui::Image<'static> {
         let pixels = (side * context.pixels_per_point()).ceil().clamp(1.0, 512.0) as u32;
         let id = egui::Id::new((self.name, pixels));
-        let texture = context
-            .data(|data| data.get_temp::<TextureHandle>(id))
-            .unwrap_or_else(|| {
+        let texture =
+            context.data(|data| data.get_temp::<TextureHandle>(id)).unwrap_or_else(|| {
                 let image = ColorImage::from_rgba_premultiplied(
                     [pixels as usize; 2],
                     self.rasterise(pixels).data(),

@@ -16,24 +16,12 @@ pub struct Sprite {
 impl Sprite {
     /// `art` in a square of that side.
     pub fn new(art: Art, centre: Pos2, side: f32) -> Self {
-        Self {
-            art: Some(art),
-            centre,
-            size: Vec2::splat(side),
-            angle: 0.0,
-            tint: Color32::WHITE,
-        }
+        Self { art: Some(art), centre, size: Vec2::splat(side), angle: 0.0, tint: Color32::WHITE }
     }
 
     /// A rectangle of one colour.
     pub fn fill(rect: Rect, colour: Color32) -> Self {
-        Self {
-            art: None,
-            centre: rect.center(),
-            size: rect.size(),
-            angle: 0.0,
-            tint: colour,
-        }
+        Self { art: None, centre: rect.center(), size: rect.size(), angle: 0.0, tint: colour }
     }
 
     /// Stretched to another size.
@@ -135,9 +123,7 @@ impl<'a> Canvas<'a> {
             Vec2::splat(sprite.size.x + sprite.size.y)
         };
         if sprite.tint.a() > 0
-            && self
-                .visible
-                .intersects(Rect::from_center_size(sprite.centre, reach))
+            && self.visible.intersects(Rect::from_center_size(sprite.centre, reach))
         {
             self.sprites.push(sprite);
         }

@@ -181,29 +181,17 @@ impl View {
                 earlier.and_then(|earlier| (earlier as &dyn Any).downcast_ref()),
             ))
         };
-        Self {
-            world,
-            pace,
-            log_time: false,
-            encore: None,
-            capture,
-        }
+        Self { world, pace, log_time: false, encore: None, capture }
     }
 
     /// Puts time on a logarithmic axis at first.
     pub fn with_log_time(self) -> Self {
-        Self {
-            log_time: true,
-            ..self
-        }
+        Self { log_time: true, ..self }
     }
 
     /// Ends its videos with an encore.
     pub fn with_encore(self, encore: Encore) -> Self {
-        Self {
-            encore: Some(encore),
-            ..self
-        }
+        Self { encore: Some(encore), ..self }
     }
 }
 

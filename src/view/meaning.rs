@@ -120,8 +120,7 @@ impl WordCard<'_> {
             let palette = Palette::of(ui.ctx());
             let glow = self.glow.clamp(0.0, 1.0);
             let border = Stroke::new(1.5, palette.card.lerp_to_gamma(palette.accent, glow));
-            ui.painter()
-                .rect(rect, 6, palette.card, border, StrokeKind::Inside);
+            ui.painter().rect(rect, 6, palette.card, border, StrokeKind::Inside);
             paint(ui, rect.shrink2(vec2(8.0, 0.0)));
         }
         response
@@ -177,8 +176,7 @@ pub fn readings(ui: &mut Ui, vocabulary: &Vocabulary, belief: &Belief) {
         belief_bar(ui, bar, reading.weight, confident);
         let percent = format!("{:.0}%", 100.0 * reading.weight);
         let (at, anchor) = (rest.right_center(), Align2::RIGHT_CENTER);
-        ui.painter()
-            .text(at, anchor, percent, font.clone(), palette.weak);
+        ui.painter().text(at, anchor, percent, font.clone(), palette.weak);
     }
 }
 

@@ -50,55 +50,30 @@ pub(crate) fn require_adapter() -> anyhow::Result<()> {
 
 /// Makes `app` draw `screen` to `target` in every update.
 pub(crate) fn add_screen<S: Screen>(app: &mut App, screen: S, target: RenderTarget) {
-    #[allow(
-        clippy::needless_update,
-        reason = "other features of bevy_egui add fields"
-    )]
-    let egui = EguiPlugin {
-        bindless_mode_array_size: None,
-        ..default()
-    };
+    #[allow(clippy::needless_update, reason = "other features of bevy_egui add fields")]
+    let egui = EguiPlugin { bindless_mode_array_size: None, ..default() };
     app.add_plugins(egui)
         // Otherwise a letter is missing from the frame in which it is first used.
-        .configure_sets(
-            PostUpdate,
-            AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput),
-        )
+        .configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput))
         .insert_resource(screen)
         .init_resource::<Stages>()
         .add_systems(Update, (lay_out::<S>, aim_cameras, mirror_sprites).chain());
     let world = app.world_mut();
-    world
-        .resource_mut::<EguiGlobalSettings>()
-        .auto_create_primary_context = false;
+    world.resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
 
     // All cameras draw into one texture: the first clears it and only the last presents it.
     // Art has soft edges of its own, and MSAA would halve the speed of software rendering.
-    let plain = (
-        Camera2d,
-        target,
-        Msaa::Off,
-        Tonemapping::None,
-        DebandDither::Disabled,
-    );
+    let plain = (Camera2d, target, Msaa::Off, Tonemapping::None, DebandDither::Disabled);
     for index in 0..STAGES {
-        let clear_color = if index == 0 {
-            ClearColorConfig::Default
-        } else {
-            ClearColorConfig::None
-        };
+        let clear_color =
+            if index == 0 { ClearColorConfig::Default } else { ClearColorConfig::None };
         let camera = Camera {
             order: index as isize,
             clear_color,
             output_mode: CameraOutputMode::Skip,
             ..default()
         };
-        world.spawn((
-            plain.clone(),
-            camera,
-            StageCamera(index),
-            RenderLayers::layer(index),
-        ));
+        world.spawn((plain.clone(), camera, StageCamera(index), RenderLayers::layer(index)));
     }
     let output_mode = CameraOutputMode::Write {
         blend_state: Some(wgpu::BlendState::REPLACE),
@@ -112,10 +87,7 @@ pub(crate) fn add_screen<S: Screen>(app: &mut App, screen: S, target: RenderTarg
     };
     let mut context = EguiContext::default();
     install_theme(context.get_mut());
-    let settings = EguiContextSettings {
-        run_manually: true,
-        ..default()
-    };
+    let settings = EguiContextSettings { run_manually: true, ..default() };
     world.spawn((plain, camera, RenderLayers::none(), context, settings));
 }
 
@@ -148,36 +120,21 @@ fn aim_cameras(
     for (&StageCamera(index), mut camera, mut projection, mut transform) in &mut cameras {
         let stage = stages.stages.get(index);
         camera.is_active = index == 0 || stage.is_some();
-        let (
-            Some(Stage {
-                projection: view, ..
-            }),
-            Some(target),
-        ) = (stage, camera.physical_target_size())
+        let (Some(Stage { projection: view, .. }), Some(target)) =
+            (stage, camera.physical_target_size())
         else {
             continue;
         };
         let pixel = |point: egui::Pos2| {
-            (Vec2::new(point.x, point.y) * stages.pixels_per_point)
-                .round()
-                .as_uvec2()
+            (Vec2::new(point.x, point.y) * stages.pixels_per_point).round().as_uvec2()
         };
         let corner = pixel(view.screen.min).min(target.saturating_sub(UVec2::ONE));
-        let size = pixel(view.screen.max)
-            .min(target)
-            .saturating_sub(corner)
-            .max(UVec2::ONE);
-        camera.viewport = Some(Viewport {
-            physical_position: corner,
-            physical_size: size,
-            ..default()
-        });
+        let size = pixel(view.screen.max).min(target).saturating_sub(corner).max(UVec2::ONE);
+        camera.viewport =
+            Some(Viewport { physical_position: corner, physical_size: size, ..default() });
         let extent = size.as_vec2() / stages.pixels_per_point / view.scale;
         *projection = Projection::Orthographic(OrthographicProjection {
-            scaling_mode: ScalingMode::Fixed {
-                width: extent.x,
-                height: extent.y,
-            },
+            scaling_mode: ScalingMode::Fixed { width: extent.x, height: extent.y },
             ..OrthographicProjection::default_2d()
         });
         *transform = Transform::from_xyz(view.centre.x, view.centre.y, 0.0);
@@ -197,18 +154,16 @@ fn mirror_sprites(
     mut pools: Local<Pools>,
 ) {
     for (layer, pool) in pools.iter_mut().enumerate() {
-        let (sprites, scale) = stages.stages.get(layer).map_or((&[][..], 0.0), |stage| {
-            (&stage.sprites, stage.projection.scale)
-        });
+        let (sprites, scale) = stages
+            .stages
+            .get(layer)
+            .map_or((&[][..], 0.0), |stage| (&stage.sprites, stage.projection.scale));
         for (entity, _) in pool.drain(sprites.len().min(pool.len())..) {
             commands.entity(entity).despawn();
         }
         for (index, wanted) in sprites.iter().enumerate() {
             let side = texture_side(wanted.size.max_elem() * scale * stages.pixels_per_point);
-            if pool
-                .get(index)
-                .is_some_and(|(_, shown)| *shown == (*wanted, side))
-            {
+            if pool.get(index).is_some_and(|(_, shown)| *shown == (*wanted, side)) {
                 continue;
             }
             let image = wanted.art.map(|art| {
@@ -228,9 +183,8 @@ fn mirror_sprites(
                 Transform::from_xyz(wanted.centre.x, wanted.centre.y, index as f32 / 1024.0)
                     .with_rotation(Quat::from_rotation_z(wanted.angle));
             if let Some((entity, shown)) = pool.get_mut(index) {
-                let mut parts = entities
-                    .get_mut(*entity)
-                    .expect("only this system despawns sprites");
+                let mut parts =
+                    entities.get_mut(*entity).expect("only this system despawns sprites");
                 (*parts.0, *parts.1, *shown) = (sprite, transform, (*wanted, side));
             } else {
                 // The canvas has already left out what is not in view.
@@ -254,19 +208,12 @@ fn texture_side(pixels: f32) -> u32 {
 
 fn texture(art: Art, side: u32) -> Image {
     let pixmap = art.rasterise(side);
-    let data = pixmap
-        .pixels()
-        .iter()
-        .flat_map(|pixel| match pixel.demultiply() {
-            // Filtering blends unseen pixels into edges, where black would leave a dark fringe.
-            clear if clear.alpha() == 0 => [200, 200, 200, 0],
-            seen => [seen.red(), seen.green(), seen.blue(), seen.alpha()],
-        });
-    let size = Extent3d {
-        width: side,
-        height: side,
-        depth_or_array_layers: 1,
-    };
+    let data = pixmap.pixels().iter().flat_map(|pixel| match pixel.demultiply() {
+        // Filtering blends unseen pixels into edges, where black would leave a dark fringe.
+        clear if clear.alpha() == 0 => [200, 200, 200, 0],
+        seen => [seen.red(), seen.green(), seen.blue(), seen.alpha()],
+    });
+    let size = Extent3d { width: side, height: side, depth_or_array_layers: 1 };
     Image::new(
         size,
         TextureDimension::D2,

@@ -19,40 +19,20 @@ pub fn confusion_matrix(ui: &mut Ui, confusion: &Confusion) {
     let (left, font) = (rect.left() + 58.0, FontId::proportional(11.5));
     let size = vec2((rect.right() - left) / 2.0, CELL_HEIGHT);
     let cells = [
-        (
-            confusion.true_positive,
-            "Met the objective and complied, as it should be",
-        ),
-        (
-            confusion.false_negative,
-            "Met the objective, yet violated: the norms are too strict",
-        ),
-        (
-            confusion.false_positive,
-            "Missed the objective, yet complied: the norms are too weak",
-        ),
-        (
-            confusion.true_negative,
-            "Missed the objective and violated, as it should be",
-        ),
+        (confusion.true_positive, "Met the objective and complied, as it should be"),
+        (confusion.false_negative, "Met the objective, yet violated: the norms are too strict"),
+        (confusion.false_positive, "Missed the objective, yet complied: the norms are too weak"),
+        (confusion.true_negative, "Missed the objective and violated, as it should be"),
     ];
     for (place, (count, meaning)) in cells.into_iter().enumerate() {
         let (row, column) = (place / 2, place % 2);
         let corner = pos2(left, rect.top() + HEADER) + size * vec2(column as f32, row as f32);
         let (cell, painter) = (Rect::from_min_size(corner, size).shrink(1.5), ui.painter());
-        let (label, compliance) = (
-            ["positive", "negative"][row],
-            ["compliant", "violating"][column],
-        );
+        let (label, compliance) =
+            (["positive", "negative"][row], ["compliant", "violating"][column]);
         if row == 0 {
             let at = pos2(cell.center().x, rect.top());
-            painter.text(
-                at,
-                Align2::CENTER_TOP,
-                compliance,
-                font.clone(),
-                palette.weak,
-            );
+            painter.text(at, Align2::CENTER_TOP, compliance, font.clone(), palette.weak);
         }
         if column == 0 {
             let at = pos2(rect.left(), cell.center().y);
@@ -64,19 +44,9 @@ pub fn confusion_matrix(ui: &mut Ui, confusion: &Confusion) {
             _ => (palette.good, "right"),
         };
         let share = count as f32 / confusion.total().max(1) as f32;
-        painter.rect_filled(
-            cell,
-            4,
-            palette.card.lerp_to_gamma(colour, 0.5 * share.sqrt()),
-        );
+        painter.rect_filled(cell, 4, palette.card.lerp_to_gamma(colour, 0.5 * share.sqrt()));
         let (inner, number) = (cell.shrink(7.0), grouped(count as u64));
-        painter.text(
-            inner.left_center(),
-            Align2::LEFT_CENTER,
-            &number,
-            bold(14.0),
-            palette.text,
-        );
+        painter.text(inner.left_center(), Align2::LEFT_CENTER, &number, bold(14.0), palette.text);
         if size.x >= 62.0 + 8.0 * number.len() as f32 {
             let (at, font) = (inner.right_center(), FontId::proportional(10.5));
             painter.text(at, Align2::RIGHT_CENTER, verdict, font, palette.text);
@@ -103,16 +73,9 @@ pub fn before_and_after(ui: &mut Ui, measure: &str, sides: [(&str, f64); 2]) {
             let (painter, font) = (ui.painter(), FontId::proportional(11.0));
             // Both tracks end alike, however long the two figures are.
             let widest = painter.layout_no_wrap(format!("99.9% {measure}"), font.clone(), colour);
-            let track = rect
-                .shrink2(vec2(0.0, 3.5))
-                .with_max_x(rect.right() - widest.size().x - 8.0);
-            painter.text(
-                rect.right_center(),
-                Align2::RIGHT_CENTER,
-                figure,
-                font,
-                palette.text,
-            );
+            let track =
+                rect.shrink2(vec2(0.0, 3.5)).with_max_x(rect.right() - widest.size().x - 8.0);
+            painter.text(rect.right_center(), Align2::RIGHT_CENTER, figure, font, palette.text);
             painter.rect_filled(track, 3, palette.control);
             if score > 0.0 {
                 painter.rect_filled(

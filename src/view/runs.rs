@@ -23,10 +23,7 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub fn motion(&self, phase: f32) -> Motion<'_> {
-        Motion {
-            phase,
-            previous: self.previous.as_deref(),
-        }
+        Motion { phase, previous: self.previous.as_deref() }
     }
 }
 
@@ -50,18 +47,10 @@ impl Runs {
         let compared_key = rival.as_ref().map(|(key, _)| *key);
         let run = |scene: &Scene| {
             let timeline = Timeline::new(scene.start()?);
-            anyhow::Ok(Run {
-                timeline,
-                latest: None,
-                previous: None,
-            })
+            anyhow::Ok(Run { timeline, latest: None, previous: None })
         };
         let scenes = std::iter::once(scene).chain(rival.as_ref().map(|(_, rival)| rival));
-        Ok(Self {
-            view,
-            runs: scenes.map(run).collect::<Result<_, _>>()?,
-            compared_key,
-        })
+        Ok(Self { view, runs: scenes.map(run).collect::<Result<_, _>>()?, compared_key })
     }
 
     pub fn simulations(&self) -> impl Iterator<Item = &Simulation> {
@@ -83,8 +72,7 @@ impl Runs {
 
     /// The kinds of the last tick's events.
     pub fn events(&self) -> impl Iterator<Item = EventKind> {
-        self.simulations()
-            .flat_map(|simulation| simulation.events().iter().map(|event| event.kind))
+        self.simulations().flat_map(|simulation| simulation.events().iter().map(|event| event.kind))
     }
 
     /// Handles through which another thread can see what a slow tick is doing.
@@ -112,11 +100,7 @@ impl Runs {
 
     /// Changes a live parameter. The key that the runs differ in is changed in the first alone.
     pub fn edit(&mut self, key: &str, text: &str) -> Result<(), SettingError> {
-        let count = if self.compared_key == Some(key) {
-            1
-        } else {
-            self.runs.len()
-        };
+        let count = if self.compared_key == Some(key) { 1 } else { self.runs.len() };
         self.edit_first(count, key, text)
     }
 
@@ -140,9 +124,7 @@ impl Runs {
         let snapshot = |run: &mut Run| Snapshot {
             exhibit: run.exhibit(self.view),
             history: run.timeline.history(),
-            label: self
-                .compared_key
-                .map_or_else(String::new, |key| run.label(key)),
+            label: self.compared_key.map_or_else(String::new, |key| run.label(key)),
             tick: run.timeline.simulation().tick(),
             horizon: run.timeline.horizon(),
             settings: run.timeline.simulation().settings().clone(),
@@ -155,12 +137,8 @@ impl Runs {
 
 impl Run {
     fn label(&self, key: &str) -> String {
-        let value = self
-            .timeline
-            .simulation()
-            .settings()
-            .get(key)
-            .expect("the compared key was checked");
+        let value =
+            self.timeline.simulation().settings().get(key).expect("the compared key was checked");
         format!("{key} = {value}")
     }
 

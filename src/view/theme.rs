@@ -76,13 +76,7 @@ const DARK: Palette = Palette {
     accent: hex(0x56b4e9),
     good: hex(0x3ecf9f),
     bad: hex(0xff8557),
-    series: [
-        hex(0x56b4e9),
-        hex(0xe69f00),
-        hex(0x3ecf9f),
-        hex(0xcc79a7),
-        hex(0xf0e442),
-    ],
+    series: [hex(0x56b4e9), hex(0xe69f00), hex(0x3ecf9f), hex(0xcc79a7), hex(0xf0e442)],
     grass: hex(0x24382f),
     foliage: hex(0x35573f),
     pavement: hex(0x4d545c),
@@ -109,13 +103,7 @@ const LIGHT: Palette = Palette {
     accent: hex(0x0072b2),
     good: hex(0x007a59),
     bad: hex(0xb84700),
-    series: [
-        hex(0x0072b2),
-        hex(0xc98200),
-        hex(0x009e73),
-        hex(0xb5508a),
-        hex(0x566070),
-    ],
+    series: [hex(0x0072b2), hex(0xc98200), hex(0x009e73), hex(0xb5508a), hex(0x566070)],
     grass: hex(0xbcd6a8),
     foliage: hex(0x84b273),
     pavement: hex(0xd9dbd8),
@@ -169,18 +157,10 @@ pub(crate) fn install_theme(context: &egui::Context) {
             FontFamily::Proportional,
             &include_bytes!("../../assets/fonts/Inter-Regular.otf")[..],
         ),
-        (
-            "bold",
-            bold(1.0).family,
-            &include_bytes!("../../assets/fonts/Inter-SemiBold.otf")[..],
-        ),
+        ("bold", bold(1.0).family, &include_bytes!("../../assets/fonts/Inter-SemiBold.otf")[..]),
     ] {
-        fonts
-            .font_data
-            .insert(name.to_owned(), Arc::new(FontData::from_static(data)));
-        fonts
-            .families
-            .insert(family, [vec![name.to_owned()], fallback.clone()].concat());
+        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(data)));
+        fonts.families.insert(family, [vec![name.to_owned()], fallback.clone()].concat());
     }
     context.set_fonts(fonts);
     context.style_mut_of(Theme::Dark, |style| DARK.apply(style));

@@ -28,17 +28,8 @@ pub fn section(ui: &mut Ui, title: &str) {
 /// lights its border: for a selection, or for something that has just changed.
 pub fn card(ui: &mut Ui, glow: f32, contents: impl FnOnce(&mut Ui)) -> Response {
     let palette = Palette::of(ui.ctx());
-    let border = Stroke::new(
-        1.5,
-        palette
-            .card
-            .lerp_to_gamma(palette.accent, glow.clamp(0.0, 1.0)),
-    );
-    let frame = Frame::new()
-        .fill(palette.card)
-        .stroke(border)
-        .corner_radius(7)
-        .inner_margin(5);
+    let border = Stroke::new(1.5, palette.card.lerp_to_gamma(palette.accent, glow.clamp(0.0, 1.0)));
+    let frame = Frame::new().fill(palette.card).stroke(border).corner_radius(7).inner_margin(5);
     let scope = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
         frame.show(ui, |ui| {
             ui.set_width(ui.available_width());
@@ -61,24 +52,16 @@ pub fn badge(ui: &mut Ui, badge: &Badge) -> Response {
         icon.image(ui.ctx(), 16.0).tint(colour),
         RichText::new(&badge.text).font(bold(13.0)).color(colour),
     );
-    let pill = Button::new(content)
-        .fill(palette.card)
-        .stroke(Stroke::new(1.0, colour))
-        .corner_radius(13);
+    let pill =
+        Button::new(content).fill(palette.card).stroke(Stroke::new(1.0, colour)).corner_radius(13);
     let response = ui.add(pill.sense(Sense::hover()).truncate());
-    if badge.help.is_empty() {
-        response
-    } else {
-        response.on_hover_text(&badge.help)
-    }
+    if badge.help.is_empty() { response } else { response.on_hover_text(&badge.help) }
 }
 
 /// Paints `art` into a square, turned anticlockwise by `angle`.
 pub fn paint_art(ui: &Ui, art: Art, square: egui::Rect, tint: Color32, angle: f32) {
     let image = art.image(ui.ctx(), square.width()).tint(tint);
-    image
-        .rotate(-angle, egui::Vec2::splat(0.5))
-        .paint_at(ui, square);
+    image.rotate(-angle, egui::Vec2::splat(0.5)).paint_at(ui, square);
 }
 
 /// A whole number with its thousands set apart, as in 11,375.

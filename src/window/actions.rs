@@ -68,10 +68,7 @@ impl Action {
     ];
 
     fn entry(self) -> &'static (Self, &'static str, Key) {
-        Self::TABLE
-            .iter()
-            .find(|entry| entry.0 == self)
-            .expect("the table has every action")
+        Self::TABLE.iter().find(|entry| entry.0 == self).expect("the table has every action")
     }
 
     pub fn name(self) -> &'static str {
@@ -94,13 +91,10 @@ impl Lab {
         }
         for &(action, _, key) in Action::TABLE {
             let is_customary = matches!(action, Action::Open | Action::Save);
-            let modifiers = [Modifiers::NONE]
-                .into_iter()
-                .chain(is_customary.then_some(Modifiers::COMMAND));
+            let modifiers =
+                [Modifiers::NONE].into_iter().chain(is_customary.then_some(Modifiers::COMMAND));
             for _ in 0..context.input_mut(|input| {
-                modifiers
-                    .map(|held| input.count_and_consume_key(held, key))
-                    .sum()
+                modifiers.map(|held| input.count_and_consume_key(held, key)).sum()
             }) {
                 self.perform(action, context);
             }
@@ -121,8 +115,7 @@ impl Lab {
             Action::ToStart => self.player.send(Command::Seek(0)),
             Action::NextEvent | Action::PreviousEvent => {
                 let tick = self.neighbouring_event(action == Action::NextEvent);
-                tick.into_iter()
-                    .for_each(|tick| self.player.send(Command::Seek(tick)));
+                tick.into_iter().for_each(|tick| self.player.send(Command::Seek(tick)));
             }
             Action::Faster => self.set_speed(speed * 2.0),
             Action::Slower => self.set_speed(speed.min(*SPEEDS.end()) / 2.0),
@@ -161,11 +154,7 @@ impl Lab {
 
     /// The top of the range means flat out.
     pub(super) fn set_speed(&mut self, speed: f64) {
-        let speed = if speed >= *SPEEDS.end() {
-            f64::INFINITY
-        } else {
-            speed.max(*SPEEDS.start())
-        };
+        let speed = if speed >= *SPEEDS.end() { f64::INFINITY } else { speed.max(*SPEEDS.start()) };
         self.configure(|playback| playback.speed = Speed::Fixed(speed));
     }
 

@@ -25,10 +25,7 @@ pub type Finished = anyhow::Result<bool>;
 impl Dialog {
     pub fn gallery(catalog: &Catalog) -> anyhow::Result<Self> {
         Ok(Self::Gallery(
-            catalog
-                .names()
-                .map(|name| catalog.scene(name))
-                .collect::<Result<_, _>>()?,
+            catalog.names().map(|name| catalog.scene(name)).collect::<Result<_, _>>()?,
         ))
     }
 
@@ -37,10 +34,7 @@ impl Dialog {
         let first_choice =
             comparable(settings).min_by_key(|param| !matches!(param.kind, Kind::Choice(_)));
         let key = first_choice.map_or("", |param| param.key);
-        Self::Compare {
-            key,
-            value: another_value(settings, key),
-        }
+        Self::Compare { key, value: another_value(settings, key) }
     }
 }
 
@@ -54,31 +48,30 @@ impl Lab {
             .fill(Palette::of(context).panel)
             .inner_margin(14)
             .corner_radius(10);
-        let modal = Modal::new(egui::Id::new(std::mem::discriminant(&dialog)))
-            .frame(frame)
-            .show(context, |ui| {
+        let modal = Modal::new(egui::Id::new(std::mem::discriminant(&dialog))).frame(frame).show(
+            context,
+            |ui| {
                 let is_wide = matches!(dialog, Dialog::Gallery(_) | Dialog::Help);
                 ui.set_width((screen.x - 60.0).min(if is_wide { 860.0 } else { 440.0 }));
                 ui.set_max_height(screen.y - 60.0);
-                let contents = ScrollArea::vertical()
-                    .max_height(screen.y - 60.0)
-                    .show(ui, |ui| {
-                        let finished = match &mut dialog {
-                            Dialog::Gallery(scenes) => self.gallery(ui, scenes),
-                            Dialog::Compare { key, value } => self.comparison(ui, key, value),
-                            Dialog::File(file) => file.show(ui, self),
-                            Dialog::Help => Ok(help(ui)),
-                        };
-                        if let Err(error) = &finished {
-                            ui.data_mut(|data| data.insert_temp(error_id, format!("{error:#}")));
-                        }
-                        if let Some(error) = ui.data(|data| data.get_temp::<String>(error_id)) {
-                            ui.colored_label(Palette::of(context).bad, error);
-                        }
-                        finished.unwrap_or(false)
-                    });
+                let contents = ScrollArea::vertical().max_height(screen.y - 60.0).show(ui, |ui| {
+                    let finished = match &mut dialog {
+                        Dialog::Gallery(scenes) => self.gallery(ui, scenes),
+                        Dialog::Compare { key, value } => self.comparison(ui, key, value),
+                        Dialog::File(file) => file.show(ui, self),
+                        Dialog::Help => Ok(help(ui)),
+                    };
+                    if let Err(error) = &finished {
+                        ui.data_mut(|data| data.insert_temp(error_id, format!("{error:#}")));
+                    }
+                    if let Some(error) = ui.data(|data| data.get_temp::<String>(error_id)) {
+                        ui.colored_label(Palette::of(context).bad, error);
+                    }
+                    finished.unwrap_or(false)
+                });
                 contents.inner
-            });
+            },
+        );
         if modal.inner || modal.should_close() {
             context.data_mut(|data| data.remove::<String>(error_id));
         } else {
@@ -112,10 +105,7 @@ impl Lab {
                             format!("Open {}", scene.name),
                         )
                     });
-                    if response
-                        .on_hover_cursor(egui::CursorIcon::PointingHand)
-                        .clicked()
-                    {
+                    if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                         chosen = Some(scene.clone());
                     }
                 }
@@ -132,24 +122,19 @@ impl Lab {
         let param = settings.param(key)?;
         Grid::new("comparison").spacing([12.0, 8.0]).show(ui, |ui| {
             ui.label("Setting");
-            ComboBox::from_id_salt("key")
-                .width(220.0)
-                .selected_text(param.label())
-                .show_ui(ui, |ui| {
+            ComboBox::from_id_salt("key").width(220.0).selected_text(param.label()).show_ui(
+                ui,
+                |ui| {
                     for other in comparable(&settings) {
                         if ui.selectable_value(key, other.key, other.label()).changed() {
                             *value = another_value(&settings, key);
                         }
                     }
-                });
+                },
+            );
             ui.end_row();
             ui.label("On the left");
-            ui.label(
-                settings
-                    .get(param.key)
-                    .map(ToString::to_string)
-                    .unwrap_or_default(),
-            );
+            ui.label(settings.get(param.key).map(ToString::to_string).unwrap_or_default());
             ui.end_row();
             let label = ui.label("On the right");
             match &param.kind {
@@ -180,10 +165,8 @@ pub fn confirm(ui: &mut Ui, verb: &str) -> Option<bool> {
     ui.add_space(6.0);
     let buttons = ui.horizontal(|ui| {
         let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let (go, cancel) = (
-            ui.add(Button::new(verb).selected(true)).clicked(),
-            ui.button("Cancel").clicked(),
-        );
+        let (go, cancel) =
+            (ui.add(Button::new(verb).selected(true)).clicked(), ui.button("Cancel").clicked());
         (go || cancel || is_entered).then_some(!cancel)
     });
     buttons.inner
@@ -195,33 +178,25 @@ fn comparable(settings: &Settings) -> impl Iterator<Item = &Param> {
 }
 
 fn another_value(settings: &Settings, key: &str) -> String {
-    let current = settings
-        .get(key)
-        .map(ToString::to_string)
-        .unwrap_or_default();
+    let current = settings.get(key).map(ToString::to_string).unwrap_or_default();
     let others = match settings.param(key).map(|param| &param.kind) {
         Ok(Kind::Choice(names)) => names.as_slice(),
         Ok(Kind::Flag) => &["true", "false"],
         _ => &[],
     };
-    others
-        .iter()
-        .find(|other| **other != current)
-        .map_or(current, |other| (*other).to_owned())
+    others.iter().find(|other| **other != current).map_or(current, |other| (*other).to_owned())
 }
 
 fn help(ui: &mut Ui) -> bool {
     ui.heading("Help");
     let table = |ui: &mut Ui, rows: Vec<(&str, &str)>| {
-        Grid::new(ui.next_auto_id())
-            .spacing([14.0, 1.0])
-            .show(ui, |ui| {
-                for (keys, effect) in rows {
-                    ui.label(RichText::new(keys).font(bold(12.5)));
-                    ui.label(effect);
-                    ui.end_row();
-                }
-            });
+        Grid::new(ui.next_auto_id()).spacing([14.0, 1.0]).show(ui, |ui| {
+            for (keys, effect) in rows {
+                ui.label(RichText::new(keys).font(bold(12.5)));
+                ui.label(effect);
+                ui.end_row();
+            }
+        });
     };
     ui.columns_const(|[keys, pointer]| {
         section(keys, "Keys");

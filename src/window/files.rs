@@ -29,20 +29,13 @@ pub enum Purpose {
 
 impl Purpose {
     pub fn record(theme: Theme) -> Self {
-        Self::Record(Film {
-            theme,
-            ..Film::default()
-        })
+        Self::Record(Film { theme, ..Film::default() })
     }
 
     /// The dialog's heading, its button, and the extensions that it takes, the default first.
     fn words(&self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
-            Self::Open => (
-                "Open a scene, a saved run, traces or a log",
-                "Open",
-                &["ron"],
-            ),
+            Self::Open => ("Open a scene, a saved run, traces or a log", "Open", &["ron"]),
             Self::Save => ("Save this run, with its edits", "Save", &["ron"]),
             Self::Export(_) => ("Export this plot", "Export", &["svg", "csv"]),
             Self::Record(_) => ("Record this run", "Start recording", &["mp4", "gif", "png"]),
@@ -60,25 +53,13 @@ pub struct FileDialog {
 
 impl FileDialog {
     pub fn new(purpose: Purpose, scene: &Scene) -> Self {
-        let stem = Path::new(&scene.name)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
+        let stem = Path::new(&scene.name).file_stem().unwrap_or_default().to_string_lossy();
         let name = match purpose {
             Purpose::Open => String::new(),
             _ => format!("{stem}-{}.{}", scene.seed, purpose.words().2[0]),
         };
-        let path = std::env::current_dir()
-            .unwrap_or_default()
-            .join(name)
-            .display()
-            .to_string();
-        Self {
-            purpose,
-            path,
-            is_new: true,
-            chooser: None,
-        }
+        let path = std::env::current_dir().unwrap_or_default().join(name).display().to_string();
+        Self { purpose, path, is_new: true, chooser: None }
     }
 
     pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) -> Finished {
@@ -94,14 +75,7 @@ impl FileDialog {
             _ => typed.to_owned(),
         };
         let replaces = !matches!(self.purpose, Purpose::Open) && path.is_file();
-        let answer = confirm(
-            ui,
-            if replaces {
-                "Replace the existing file"
-            } else {
-                verb
-            },
-        );
+        let answer = confirm(ui, if replaces { "Replace the existing file" } else { verb });
         if answer != Some(true) {
             return Ok(answer.is_some());
         }
@@ -112,20 +86,13 @@ impl FileDialog {
         );
 
         let is = |wanted: &str| {
-            path.extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
         };
         let text = match &self.purpose {
             Purpose::Open => return lab.open_files(&[path]).map(|()| true),
             Purpose::Record(film) => {
-                lab.recording = Some(Job::start(
-                    Film {
-                        path,
-                        replace: replaces,
-                        ..film.clone()
-                    },
-                    lab,
-                )?);
+                lab.recording =
+                    Some(Job::start(Film { path, replace: replaces, ..film.clone() }, lab)?);
                 return Ok(true);
             }
             Purpose::Save if is("ron") => lab.scene_on_screen().to_ron(),
@@ -158,20 +125,15 @@ impl FileDialog {
                 field.state.store(ui.ctx(), field.response.id);
                 field.response.request_focus();
             }
-            if ui
-                .add_enabled(self.chooser.is_none(), egui::Button::new("Browse…"))
-                .clicked()
-            {
+            if ui.add_enabled(self.chooser.is_none(), egui::Button::new("Browse…")).clicked() {
                 self.chooser = Some(self.browse(extensions));
             }
         });
         if extensions.len() > 1 {
             ui.horizontal(|ui| {
                 for extension in extensions {
-                    let with_it = Path::new(&self.path)
-                        .with_extension(extension)
-                        .display()
-                        .to_string();
+                    let with_it =
+                        Path::new(&self.path).with_extension(extension).display().to_string();
                     ui.selectable_value(&mut self.path, with_it, extension.to_uppercase());
                 }
             });
@@ -202,13 +164,8 @@ impl FileDialog {
 fn film_options(ui: &mut Ui, film: &mut Film, now: u64) {
     Grid::new("film").spacing([12.0, 6.0]).show(ui, |ui| {
         let label = ui.label("Length");
-        ui.add(
-            DragValue::new(&mut film.seconds)
-                .range(SECONDS)
-                .max_decimals(0)
-                .suffix(" s"),
-        )
-        .labelled_by(label.id);
+        ui.add(DragValue::new(&mut film.seconds).range(SECONDS).max_decimals(0).suffix(" s"))
+            .labelled_by(label.id);
         ui.end_row();
         ui.label("Ticks");
         ui.horizontal(|ui| {
@@ -233,10 +190,7 @@ fn film_options(ui: &mut Ui, film: &mut Film, now: u64) {
             ui.selectable_value(&mut film.size, None, "Usual");
             ui.selectable_value(
                 &mut film.size,
-                Some(Size {
-                    width: 1920,
-                    height: 1080,
-                }),
+                Some(Size { width: 1920, height: 1080 }),
                 "1920x1080",
             );
             ui.checkbox(&mut film.world_only, "World only");
@@ -263,10 +217,9 @@ impl Lab {
             name.trim_end_matches(".gz").ends_with(".ron")
         };
         match paths.iter().find(is_scene) {
-            Some(path) => self.open(
-                self.catalog
-                    .scene(&std::path::absolute(path)?.to_string_lossy())?,
-            ),
+            Some(path) => {
+                self.open(self.catalog.scene(&std::path::absolute(path)?.to_string_lossy())?)
+            }
             None => {
                 self.document = Some(Document::open(paths)?);
                 self.player.send(Command::Pause);
@@ -291,11 +244,7 @@ impl Job {
         let thread = std::thread::Builder::new()
             .name("recording".to_owned())
             .spawn(move || film.record(&scene, view, &shared))?;
-        Ok(Self {
-            path,
-            progress,
-            thread: Some(thread),
-        })
+        Ok(Self { path, progress, thread: Some(thread) })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -318,25 +267,15 @@ impl Job {
     }
 
     pub fn show(&self, ui: &mut Ui) {
-        let (done, total) = (
-            self.progress.frames_done.load(Relaxed),
-            self.progress.frames.load(Relaxed),
-        );
-        ui.label(if total == 0 {
-            "Running the scene to film it"
-        } else {
-            "Recording"
-        });
+        let (done, total) =
+            (self.progress.frames_done.load(Relaxed), self.progress.frames.load(Relaxed));
+        ui.label(if total == 0 { "Running the scene to film it" } else { "Recording" });
         ui.add(
             ProgressBar::new(done as f32 / total.max(1) as f32)
                 .desired_width(140.0)
                 .show_percentage(),
         );
-        if ui
-            .button("Stop")
-            .on_hover_text("Keep what has been recorded so far")
-            .clicked()
-        {
+        if ui.button("Stop").on_hover_text("Keep what has been recorded so far").clicked() {
             self.progress.stop.store(true, Relaxed);
         }
     }

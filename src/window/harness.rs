@@ -20,10 +20,7 @@ pub fn open(scene: Scene, size: [f32; 2], frame_seconds: f32) -> Harness<'static
         true => _ = lab.show(ui),
         false => install_theme(ui.ctx()),
     };
-    Harness::builder()
-        .with_size(size)
-        .with_step_dt(frame_seconds)
-        .build_ui_state(show, lab)
+    Harness::builder().with_size(size).with_step_dt(frame_seconds).build_ui_state(show, lab)
 }
 
 /// Shows frames until the laboratory's other threads have brought about `is_done`.

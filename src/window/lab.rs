@@ -57,10 +57,7 @@ pub struct Notice {
 impl Lab {
     pub fn new(catalog: Catalog, views: Views, scene: Scene, theme: Theme) -> anyhow::Result<Self> {
         let view = views.find(scene.model.name())?;
-        let playback = Playback {
-            speed: Speed::Auto,
-            pause_on: [].into(),
-        };
+        let playback = Playback { speed: Speed::Auto, pause_on: [].into() };
         Ok(Self {
             player: start(&scene, view, &playback, true)?,
             plots: Plots::new(view.log_time, None),
@@ -99,16 +96,10 @@ impl Lab {
     }
 
     pub(super) fn command_line(&self) -> anyhow::Result<String> {
-        let (scene, base) = (
-            self.scene_on_screen(),
-            self.catalog.scene(&self.scene.name)?,
-        );
+        let (scene, base) = (self.scene_on_screen(), self.catalog.scene(&self.scene.name)?);
         let mut words = [vec!["giveway".to_owned()], scene.arguments_from(&base)].concat();
         words.extend(
-            scene
-                .compare
-                .into_iter()
-                .flat_map(|compare| ["--compare".to_owned(), compare]),
+            scene.compare.into_iter().flat_map(|compare| ["--compare".to_owned(), compare]),
         );
         words.extend(["--at".to_owned(), scene.tick.to_string()]);
         Ok(shell_line(words))
@@ -159,20 +150,14 @@ impl Lab {
             scene.edits.clear();
         }
         change(&mut scene)?;
-        self.player = start(
-            &scene,
-            self.view,
-            &self.playback,
-            self.player.frame.is_playing,
-        )?;
+        self.player = start(&scene, self.view, &self.playback, self.player.frame.is_playing)?;
         (self.scene, self.side, self.selection) = (scene, 0, None);
         Ok(())
     }
 
     pub(super) fn set(&mut self, param: &Param, value: &Value) -> anyhow::Result<()> {
         if param.live {
-            self.player
-                .send(Command::Edit(param.key, value.to_string()));
+            self.player.send(Command::Edit(param.key, value.to_string()));
             return Ok(());
         }
         self.restart(|scene| scene.set(&format!("{}={value}", param.key)))
@@ -185,12 +170,7 @@ impl Lab {
 
     /// The nearest tick with a marker, before or after the present one.
     pub(super) fn neighbouring_event(&self, is_later: bool) -> Option<u64> {
-        let Snapshot {
-            history,
-            edits,
-            tick,
-            ..
-        } = self.snapshot();
+        let Snapshot { history, edits, tick, .. } = self.snapshot();
         let marks = history
             .marks()
             .iter()
@@ -205,11 +185,8 @@ impl Lab {
     }
 
     pub(super) fn tell(&mut self, tone: Tone, text: impl ToString) {
-        self.notice = Some(Notice {
-            text: text.to_string(),
-            tone,
-            since: std::time::Instant::now(),
-        });
+        self.notice =
+            Some(Notice { text: text.to_string(), tone, since: std::time::Instant::now() });
     }
 
     /// Shows the user why something failed, if it did.

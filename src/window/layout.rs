@@ -25,12 +25,7 @@ impl Screen for Lab {
         context.set_theme(self.theme);
         self.catch_up();
         let dropped: Vec<_> = context.input(|input| {
-            input
-                .raw
-                .dropped_files
-                .iter()
-                .map(|file| file.path().to_owned())
-                .collect()
+            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
         });
         if !dropped.is_empty() {
             let outcome = self.open_files(&dropped);
@@ -43,11 +38,7 @@ impl Screen for Lab {
         }
         self.follow_keys(&context);
 
-        let stages = if self.is_presenting {
-            self.presentation(ui)
-        } else {
-            self.workbench(ui)
-        };
+        let stages = if self.is_presenting { self.presentation(ui) } else { self.workbench(ui) };
         self.status(&context, stages[0].projection.screen);
         self.show_dialog(&context);
 
@@ -90,12 +81,9 @@ impl Lab {
     }
 
     fn workbench(&mut self, ui: &mut Ui) -> Vec<Stage> {
-        let (size, margin) = (ui.available_size(), |x, y| {
-            Frame::new().inner_margin(Margin::symmetric(x, y))
-        });
-        Panel::top("toolbar")
-            .frame(margin(8, 6))
-            .show(ui, |ui| self.toolbar(ui));
+        let (size, margin) =
+            (ui.available_size(), |x, y| Frame::new().inner_margin(Margin::symmetric(x, y)));
+        Panel::top("toolbar").frame(margin(8, 6)).show(ui, |ui| self.toolbar(ui));
 
         Panel::bottom("plots")
             .frame(margin(10, 5))
@@ -109,26 +97,18 @@ impl Lab {
         let has_own_column =
             size.x >= THREE_COLUMNS + 400.0 * (self.player.frame.snapshots.len() - 1) as f32;
         if has_own_column {
-            Panel::left("parameters")
-                .frame(margin(10, 4))
-                .resizable(false)
-                .exact_size(228.0)
-                .show(ui, |ui| {
+            Panel::left("parameters").frame(margin(10, 4)).resizable(false).exact_size(228.0).show(
+                ui,
+                |ui| {
                     ScrollArea::vertical()
                         .auto_shrink(false)
                         .show(ui, |ui| self.parameter_list(ui));
-                });
+                },
+            );
         }
-        let side = Panel::right("side")
-            .frame(margin(8, 6))
-            .resizable(false)
-            .exact_size(336.0);
-        let hovered = side
-            .show(ui, |ui| self.side_panel(ui, !has_own_column))
-            .inner;
-        CentralPanel::no_frame()
-            .show(ui, |ui| self.stages(ui, hovered))
-            .inner
+        let side = Panel::right("side").frame(margin(8, 6)).resizable(false).exact_size(336.0);
+        let hovered = side.show(ui, |ui| self.side_panel(ui, !has_own_column)).inner;
+        CentralPanel::no_frame().show(ui, |ui| self.stages(ui, hovered)).inner
     }
 
     fn grant(&mut self, request: Option<Request>) {
@@ -186,18 +166,13 @@ impl Lab {
         self.tab = self.tab.min(names.clone().count() - 1);
         ui.horizontal_wrapped(|ui| {
             for (tab, name) in names.enumerate() {
-                if ui
-                    .selectable_label(self.selection.is_none() && self.tab == tab, *name)
-                    .clicked()
+                if ui.selectable_label(self.selection.is_none() && self.tab == tab, *name).clicked()
                 {
                     (self.tab, self.selection) = (tab, None);
                 }
             }
             if self.selection.is_some()
-                && ui
-                    .selectable_label(true, "Selected  ×")
-                    .on_hover_text("Close (Esc)")
-                    .clicked()
+                && ui.selectable_label(true, "Selected  ×").on_hover_text("Close (Esc)").clicked()
             {
                 self.selection = None;
             }
@@ -206,9 +181,8 @@ impl Lab {
 
         let mut desk = Desk::new(&snapshot.settings, true, ui.available_height());
         desk.selection = self.selection;
-        let scroll = ScrollArea::vertical()
-            .id_salt((self.tab, self.selection.is_some()))
-            .auto_shrink(false);
+        let scroll =
+            ScrollArea::vertical().id_salt((self.tab, self.selection.is_some())).auto_shrink(false);
         scroll.show(ui, |ui| match self.selection {
             Some(selection) => snapshot.exhibit.inspect(selection, ui, &mut desk),
             None if self.tab < tabs.len() => snapshot.exhibit.panel(self.tab, ui, &mut desk),
@@ -258,9 +232,7 @@ impl Lab {
         self.notice
             .take_if(|notice| notice.tone != Tone::Bad && notice.since.elapsed() > NOTICE_TIME);
         let (palette, frame) = (Palette::of(context), &self.player.frame);
-        let replaying = frame
-            .seeking
-            .map(|goal| format!("Running to tick {}", grouped(goal)));
+        let replaying = frame.seeking.map(|goal| format!("Running to tick {}", grouped(goal)));
         let work = self.player.activity().or(replaying);
         let plate = |colour| {
             Frame::new()
@@ -293,9 +265,7 @@ impl Lab {
                 inner.inner
             };
             self.notice.take_if(|notice| {
-                plate(palette.tone(notice.tone))
-                    .show(ui, |ui| is_dismissed(ui, notice))
-                    .inner
+                plate(palette.tone(notice.tone)).show(ui, |ui| is_dismissed(ui, notice)).inner
             });
         });
     }

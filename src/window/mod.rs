@@ -37,15 +37,8 @@ pub fn prepare(lab: Lab, measure_seconds: Option<u16>) -> anyhow::Result<App> {
         ..default()
     };
     let plugins = DefaultPlugins
-        .set(WindowPlugin {
-            primary_window: Some(window),
-            ..default()
-        })
-        .set(LogPlugin {
-            level: Level::ERROR,
-            filter: String::new(),
-            ..default()
-        });
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() });
     let mut app = App::new();
     without_panic(|| _ = app.add_plugins(plugins)).map_err(|cause| {
         anyhow::anyhow!(
@@ -56,15 +49,10 @@ pub fn prepare(lab: Lab, measure_seconds: Option<u16>) -> anyhow::Result<App> {
 
     // A paused laboratory draws only when touched, or when it asks to.
     let resting = UpdateMode::reactive_low_power(Duration::from_millis(500));
-    app.insert_resource(WinitSettings {
-        focused_mode: resting,
-        unfocused_mode: resting,
-    });
+    app.insert_resource(WinitSettings { focused_mode: resting, unfocused_mode: resting });
     app.add_systems(
         Last,
-        finish_recording
-            .run_if(on_message::<AppExit>)
-            .after(bevy::window::ExitSystems),
+        finish_recording.run_if(on_message::<AppExit>).after(bevy::window::ExitSystems),
     );
     add_screen(&mut app, lab, RenderTarget::default());
     if let Some(seconds) = measure_seconds {
@@ -84,16 +72,9 @@ fn without_panic(attempt: impl FnOnce()) -> Result<(), String> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(attempt));
     panic::set_hook(hook);
     outcome.map_err(|payload| {
-        let message = payload
-            .downcast_ref::<String>()
-            .map_or("nothing", String::as_str);
+        let message = payload.downcast_ref::<String>().map_or("nothing", String::as_str);
         // The innermost quoted part is the one meant for people.
-        message
-            .rsplit('"')
-            .nth(1)
-            .unwrap_or(message)
-            .trim_end_matches('.')
-            .to_owned()
+        message.rsplit('"').nth(1).unwrap_or(message).trim_end_matches('.').to_owned()
     })
 }
 

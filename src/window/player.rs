@@ -65,11 +65,7 @@ impl Frame {
 }
 
 fn phase((start, span): (Instant, Duration)) -> f32 {
-    if start.elapsed() >= span {
-        1.0
-    } else {
-        start.elapsed().div_duration_f32(span)
-    }
+    if start.elapsed() >= span { 1.0 } else { start.elapsed().div_duration_f32(span) }
 }
 
 /// The window's handle on the thread. Dropping it ends the thread.
@@ -123,12 +119,7 @@ impl Player {
 
     /// Takes up the latest frame, and returns why an edit was refused, if one was.
     pub fn refresh(&mut self) -> Option<String> {
-        if let Some(frame) = self
-            .published
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-        {
+        if let Some(frame) = self.published.lock().unwrap_or_else(PoisonError::into_inner).take() {
             self.frame = frame;
         }
         self.refusals.get_mut().ok()?.try_recv().ok()
@@ -201,9 +192,9 @@ impl Worker {
             } else {
                 Command::Play
             }),
-            Command::StepBack => self.obey(Command::Seek(
-                self.seeking.unwrap_or(self.runs.tick()).saturating_sub(1),
-            )),
+            Command::StepBack => {
+                self.obey(Command::Seek(self.seeking.unwrap_or(self.runs.tick()).saturating_sub(1)))
+            }
             Command::Play => (self.is_playing, self.last_change) = (true, Instant::now()),
             Command::Pause => {
                 (self.is_playing, self.seeking) = (false, None);
@@ -238,11 +229,7 @@ impl Worker {
     /// Lets the present glide go on from where it is, as if a whole one took `span`.
     fn hasten_glide(&mut self, span: Duration) {
         let (now, span) = (Instant::now(), span.min(self.glide.1));
-        self.glide = (
-            now.checked_sub(span.mul_f32(phase(self.glide)))
-                .unwrap_or(now),
-            span,
-        );
+        self.glide = (now.checked_sub(span.mul_f32(phase(self.glide))).unwrap_or(now), span);
     }
 
     fn speed(&self) -> f64 {
@@ -274,10 +261,8 @@ impl Worker {
         while done < batch && (done == 0.0 || start.elapsed() < SLICE) {
             self.runs.step(speed <= SMOOTH_LIMIT);
             done += 1.0;
-            self.is_playing = !self
-                .runs
-                .events()
-                .any(|kind| self.playback.pause_on.contains(&kind));
+            self.is_playing =
+                !self.runs.events().any(|kind| self.playback.pause_on.contains(&kind));
             let has_changed = self.runs.events().any(|kind| kind != EventKind::Conflict);
             if has_changed {
                 self.last_change = Instant::now();

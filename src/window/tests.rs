@@ -20,9 +20,7 @@ impl Bench {
     /// A scene, paused at `tick`.
     fn open(name: &str, settings: &[&str], tick: u64, size: [f32; 2]) -> Self {
         let mut scene = Catalog::built_in().scene(name).unwrap();
-        settings
-            .iter()
-            .for_each(|setting| scene.set(setting).unwrap());
+        settings.iter().for_each(|setting| scene.set(setting).unwrap());
         scene.tick = tick;
         let mut bench = Self(harness::open(scene, size, 1.0 / 60.0));
         bench.settle();
@@ -30,12 +28,7 @@ impl Bench {
     }
 
     fn junction(tick: u64) -> Self {
-        Self::open(
-            "junction",
-            &["strategy=iron", "verdict=false"],
-            tick,
-            [1280.0, 720.0],
-        )
+        Self::open("junction", &["strategy=iron", "verdict=false"], tick, [1280.0, 720.0])
     }
 
     fn lab(&self) -> &Lab {
@@ -101,16 +94,11 @@ fn stepping_forth_and_back_reaches_the_headless_states() {
 
 #[test]
 fn the_state_is_the_same_at_any_speed() {
-    for (speed, ticks) in [
-        (Speed::Fixed(50.0), 4),
-        (Speed::Fixed(900.0), 60),
-        (Speed::Fixed(f64::INFINITY), 3000),
-    ] {
+    for (speed, ticks) in
+        [(Speed::Fixed(50.0), 4), (Speed::Fixed(900.0), 60), (Speed::Fixed(f64::INFINITY), 3000)]
+    {
         let mut bench = Bench::junction(1);
-        bench
-            .0
-            .state_mut()
-            .configure(|playback| playback.speed = speed);
+        bench.0.state_mut().configure(|playback| playback.speed = speed);
         bench.click("Play or pause");
         bench.wait_until(|lab| lab.snapshot().tick > ticks);
         bench.click("Play or pause");
@@ -123,22 +111,13 @@ fn a_slider_moved_after_rewinding_gives_the_run_a_new_course() {
     let mut bench = Bench::junction(500);
     bench.send(Command::Seek(100));
     assert_eq!(bench.lab().snapshot().horizon, 500);
-    bench
-        .0
-        .get_by_role_and_label(Role::Slider, "Infringement")
-        .click();
+    bench.0.get_by_role_and_label(Role::Slider, "Infringement").click();
     bench.settle();
     assert_eq!(bench.setting("infringement"), Value::Number(0.5));
     assert_eq!(bench.lab().snapshot().horizon, 100);
     bench.send(Command::Seek(300));
     bench.assert_matches_headless();
-    assert!(
-        bench
-            .lab()
-            .command_line()
-            .unwrap()
-            .ends_with("--edit 100:infringement=0.5 --at 300")
-    );
+    assert!(bench.lab().command_line().unwrap().ends_with("--edit 100:infringement=0.5 --at 300"));
 
     bench.click("Restart");
     assert_eq!(
@@ -150,10 +129,7 @@ fn a_slider_moved_after_rewinding_gives_the_run_a_new_course() {
 #[test]
 fn play_pauses_on_the_chosen_event() {
     let mut bench = Bench::junction(1);
-    bench
-        .0
-        .state_mut()
-        .configure(|playback| playback.speed = Speed::Fixed(f64::INFINITY));
+    bench.0.state_mut().configure(|playback| playback.speed = Speed::Fixed(f64::INFINITY));
     bench.click("Menu");
     bench.0.get_by_label_contains("Pause on").click();
     bench.settle();
@@ -161,12 +137,8 @@ fn play_pauses_on_the_chosen_event() {
     bench.send(Command::Play);
     bench.wait_until(|lab| !lab.player.frame.is_playing);
     let snapshot = bench.lab().snapshot();
-    let first = snapshot
-        .history
-        .marks()
-        .iter()
-        .find(|mark| mark.text.starts_with("Generalised"))
-        .unwrap();
+    let first =
+        snapshot.history.marks().iter().find(|mark| mark.text.starts_with("Generalised")).unwrap();
     assert_eq!(snapshot.tick, first.tick);
 }
 
@@ -174,10 +146,7 @@ fn play_pauses_on_the_chosen_event() {
 fn a_norm_can_be_added_and_switched_off_by_hand() {
     let mut bench = Bench::junction(1);
     bench.click("Add a norm");
-    bench
-        .0
-        .get_by_role_and_label(Role::ComboBox, "left")
-        .click();
+    bench.0.get_by_role_and_label(Role::ComboBox, "left").click();
     bench.settle();
     bench.click("car-heading-right");
     bench.click("Put in force");
@@ -185,17 +154,11 @@ fn a_norm_can_be_added_and_switched_off_by_hand() {
     assert_eq!(bench.setting("pinned"), norm);
     assert!(bench.shows("1 norm in force"));
 
-    bench
-        .0
-        .get_by_label_contains("Stop for a car crossing from your left")
-        .click();
+    bench.0.get_by_label_contains("Stop for a car crossing from your left").click();
     bench.settle();
     assert_eq!(bench.lab().selection, Some(Selection::Norm(0)));
     bench.click("Switch off");
-    assert_eq!(
-        (bench.setting("off"), bench.setting("pinned")),
-        (norm, Value::Text(String::new()))
-    );
+    assert_eq!((bench.setting("off"), bench.setting("pinned")), (norm, Value::Text(String::new())));
     bench.assert_matches_headless();
 }
 
@@ -239,19 +202,13 @@ fn a_plot_is_exported_as_svg_and_csv() {
     let folder = tempfile::tempdir().unwrap();
     let mut bench = Bench::junction(200);
     for (name, start) in [("plot.svg", "<svg"), ("plot.csv", "series,")] {
-        bench
-            .0
-            .get_by_role_and_label(Role::Button, "Collisions a tick")
-            .click();
+        bench.0.get_by_role_and_label(Role::Button, "Collisions a tick").click();
         bench.settle();
         bench.click("Export as SVG or CSV…");
         bench.type_path(&folder.path().join(name));
         bench.click("Export");
         let text = std::fs::read_to_string(folder.path().join(name)).unwrap();
-        assert!(
-            text.contains(start) && text.contains("a norm was broken"),
-            "{text}"
-        );
+        assert!(text.contains(start) && text.contains("a norm was broken"), "{text}");
     }
 }
 
@@ -267,10 +224,7 @@ fn compared_runs_keep_in_step_through_edits_and_rewinds() {
     let [iron, base] = &bench.lab().player.frame.snapshots[..] else {
         panic!("two runs are on show")
     };
-    assert_eq!(
-        (&*iron.label, &*base.label),
-        ("strategy = iron", "strategy = base")
-    );
+    assert_eq!((&*iron.label, &*base.label), ("strategy = iron", "strategy = base"));
     assert_eq!((iron.tick, &iron.edits), (base.tick, &base.edits));
     bench.assert_matches_headless();
 }
@@ -279,10 +233,7 @@ fn compared_runs_keep_in_step_through_edits_and_rewinds() {
 fn a_verdict_follows_edits_and_its_counterexample_can_be_watched_and_left() {
     let mut bench = Bench::open("junction", &[], 1000, [1280.0, 720.0]);
     assert!(bench.shows("Proved safe if everyone obeys"));
-    bench
-        .0
-        .get_by_label("Stop for a car crossing from your left")
-        .click();
+    bench.0.get_by_label("Stop for a car crossing from your left").click();
     bench.settle();
     assert!(bench.shows("Without it, 2 cars") && bench.shows("that no norm covered"));
     bench.click("Switch off");
@@ -294,13 +245,7 @@ fn a_verdict_follows_edits_and_its_counterexample_can_be_watched_and_left() {
     bench.send(Command::Seek(20));
     assert_eq!(bench.setting("infringement"), Value::Number(0.0));
     assert!(
-        bench
-            .lab()
-            .snapshot()
-            .history
-            .marks()
-            .iter()
-            .any(|mark| mark.kind == EventKind::Conflict)
+        bench.lab().snapshot().history.marks().iter().any(|mark| mark.kind == EventKind::Conflict)
     );
     bench.click("Back to your run");
     assert_eq!(bench.lab().player.frame.state_hash, hash);
@@ -332,10 +277,7 @@ fn the_gallery_opens_another_scene_and_an_edited_run_is_not_lost() {
     bench.click("Open market");
     assert_eq!(bench.lab().view.world, "market");
     bench.click("Back to your run");
-    assert_eq!(
-        (bench.lab().snapshot().tick, bench.setting("demand")),
-        (9, Value::Number(0.4))
-    );
+    assert_eq!((bench.lab().snapshot().tick, bench.setting("demand")), (9, Value::Number(0.4)));
 }
 
 #[test]

@@ -33,9 +33,7 @@ impl Lab {
             .unwrap_or_default()
             .to_string_lossy();
         let name: String = name.chars().take(13).collect();
-        let chevron = icons::CHEVRON
-            .image(ui.ctx(), 15.0)
-            .tint(Palette::of(ui.ctx()).weak);
+        let chevron = icons::CHEVRON.image(ui.ctx(), 15.0).tint(Palette::of(ui.ctx()).weak);
         let scenes = ui.add(Button::new((RichText::new(name).font(bold(13.5)), chevron)));
         if scenes
             .on_hover_text(format!(
@@ -49,12 +47,10 @@ impl Lab {
         // Typed as text: a slider's floating point cannot hold every seed.
         let label = ui.weak("Seed");
         let id = ui.id().with("seed");
-        let mut text = ui
-            .data(|data| data.get_temp(id))
-            .unwrap_or_else(|| self.scene.seed.to_string());
-        let field = ui
-            .add(egui::TextEdit::singleline(&mut text).desired_width(42.0))
-            .labelled_by(label.id);
+        let mut text =
+            ui.data(|data| data.get_temp(id)).unwrap_or_else(|| self.scene.seed.to_string());
+        let field =
+            ui.add(egui::TextEdit::singleline(&mut text).desired_width(42.0)).labelled_by(label.id);
         if field.lost_focus() && text.trim() != self.scene.seed.to_string() {
             let outcome = self.restart(|scene| {
                 scene.seed = text
@@ -65,15 +61,10 @@ impl Lab {
             });
             self.report(outcome);
         }
-        let is_typing = field
-            .on_hover_text("The same scene and seed always give the same run")
-            .has_focus();
+        let is_typing =
+            field.on_hover_text("The same scene and seed always give the same run").has_focus();
         ui.data_mut(|data| {
-            if is_typing {
-                _ = data.insert_temp(id, text)
-            } else {
-                data.remove::<String>(id)
-            }
+            if is_typing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) }
         });
         self.icon(ui, icons::DICE, Action::NewSeed);
     }
@@ -83,11 +74,7 @@ impl Lab {
         self.icon(ui, icons::BACK, Action::StepBack);
         self.icon(
             ui,
-            if self.player.frame.is_playing {
-                icons::PAUSE
-            } else {
-                icons::PLAY
-            },
+            if self.player.frame.is_playing { icons::PAUSE } else { icons::PLAY },
             Action::PlayOrPause,
         );
         self.icon(ui, icons::STEP, Action::Step);
@@ -101,20 +88,19 @@ impl Lab {
                 .clamping(egui::SliderClamping::Edits),
         );
         slider.widget_info(|| egui::WidgetInfo::slider(true, speed, "Speed"));
-        let field = DragValue::new(&mut speed)
-            .update_while_editing(false)
-            .custom_formatter(|speed, _| match speed {
-                _ if speed >= *SPEEDS.end() => "flat out".to_owned(),
-                ..3.0 => format!("{speed:.2}/s"),
-                _ => format!("{}/s", grouped(speed.round() as u64)),
+        let field =
+            DragValue::new(&mut speed).update_while_editing(false).custom_formatter(|speed, _| {
+                match speed {
+                    _ if speed >= *SPEEDS.end() => "flat out".to_owned(),
+                    ..3.0 => format!("{speed:.2}/s"),
+                    _ => format!("{}/s", grouped(speed.round() as u64)),
+                }
             });
         let field = ui.add_sized(
             [64.0, 24.0],
             field.custom_parser(|text| text.trim_end_matches("/s").replace(',', "").parse().ok()),
         );
-        if (slider | field)
-            .on_hover_text("Ticks a second, from slow motion to flat out")
-            .changed()
+        if (slider | field).on_hover_text("Ticks a second, from slow motion to flat out").changed()
         {
             self.set_speed(speed);
         }
@@ -128,13 +114,8 @@ impl Lab {
     }
 
     fn menus(&mut self, ui: &mut Ui) {
-        let dot = icons::RECORD
-            .image(ui.ctx(), 14.0)
-            .tint(Palette::of(ui.ctx()).brake);
-        if ui
-            .add(Button::new((dot, "Record")))
-            .on_hover_text("Make a video of this run")
-            .clicked()
+        let dot = icons::RECORD.image(ui.ctx(), 14.0).tint(Palette::of(ui.ctx()).brake);
+        if ui.add(Button::new((dot, "Record"))).on_hover_text("Make a video of this run").clicked()
         {
             self.perform(Action::Record, ui.ctx());
         }
@@ -155,10 +136,7 @@ impl Lab {
             ui.menu_button("Interface scale", |ui| {
                 for percent in [75_u8, 100, 125, 150, 200] {
                     let factor = f32::from(percent) / 100.0;
-                    if ui
-                        .radio(ui.ctx().zoom_factor() == factor, format!("{percent}%"))
-                        .clicked()
-                    {
+                    if ui.radio(ui.ctx().zoom_factor() == factor, format!("{percent}%")).clicked() {
                         ui.ctx().set_zoom_factor(factor);
                     }
                 }
@@ -173,10 +151,7 @@ impl Lab {
 
     fn pause_on(&mut self, ui: &mut Ui) {
         for (kind, name) in [
-            (
-                EventKind::Conflict,
-                "A conflict, such as an unregulated collision",
-            ),
+            (EventKind::Conflict, "A conflict, such as an unregulated collision"),
             (EventKind::Change, "A change, such as a new norm"),
             (EventKind::Insight, "An insight, such as a generalisation"),
             (EventKind::Milestone, "A milestone, such as convergence"),
@@ -201,27 +176,19 @@ impl Lab {
         let state = frame
             .state_hash
             .as_ref()
-            .map_or("Pause to see the state's hash.".to_owned(), |hash| {
-                format!("State {hash}")
-            });
+            .map_or("Pause to see the state's hash.".to_owned(), |hash| format!("State {hash}"));
         ui.add(egui::Label::new(format!("tick {}", grouped(frame.snapshots[0].tick))).truncate())
             .on_hover_text(state);
     }
 
     fn icon(&mut self, ui: &mut Ui, icon: Art, action: Action) {
-        if icon_button(ui, icon, action.name(), false)
-            .on_hover_text(action.shortcut())
-            .clicked()
-        {
+        if icon_button(ui, icon, action.name(), false).on_hover_text(action.shortcut()).clicked() {
             self.perform(action, ui.ctx());
         }
     }
 
     fn item(&mut self, ui: &mut Ui, action: Action) {
-        if ui
-            .add(Button::new(action.name()).shortcut_text(action.shortcut()))
-            .clicked()
-        {
+        if ui.add(Button::new(action.name()).shortcut_text(action.shortcut())).clicked() {
             self.perform(action, ui.ctx());
         }
     }

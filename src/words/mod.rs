@@ -38,10 +38,7 @@ pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let quoter = shlex::Quoter::new().allow_nul(true);
     let quoted = words.into_iter().map(|word| match word.as_ref() {
         word if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
-        word => quoter
-            .quote(word)
-            .expect("only NUL is refused")
-            .into_owned(),
+        word => quoter.quote(word).expect("only NUL is refused").into_owned(),
     });
     itertools::join(quoted, " ")
 }
@@ -52,20 +49,9 @@ mod tests {
 
     #[test]
     fn a_shell_reads_the_same_words_and_ordinary_ones_are_bare() {
-        let words = [
-            "--set",
-            "demand=0.5",
-            "km,type",
-            "a > b",
-            "",
-            "it's $5",
-            "^v\n<>",
-        ];
+        let words = ["--set", "demand=0.5", "km,type", "a > b", "", "it's $5", "^v\n<>"];
         let line = shell_line(words);
-        assert!(
-            line.starts_with("--set demand=0.5 km,type 'a > b' '' "),
-            "{line}"
-        );
+        assert!(line.starts_with("--set demand=0.5 km,type 'a > b' '' "), "{line}");
         assert_eq!(shlex::split(&line).unwrap(), words);
     }
 }

@@ -8,12 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// Property tests that try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 /// A command's exit status, which is -1 if a signal ended it, and all that it printed.

@@ -35,10 +35,7 @@ pub const LOG: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 #[test]
 fn an_event_is_a_state_with_its_own_attributes_and_its_traces() {
     let data = read(LOG).unwrap();
-    assert_eq!(
-        [0, 1].map(|trace| data.traces.id(trace)),
-        ["claim", "claim #2"]
-    );
+    assert_eq!([0, 1].map(|trace| data.traces.id(trace)), ["claim", "claim #2"]);
     assert_eq!(data.traces.labels().unwrap(), [true, false]);
     assert_eq!(values(&data, "concept:name"), "file & check payé | payé");
     assert_eq!(values(&data, "cost"), "300 300 | ?");
@@ -46,45 +43,29 @@ fn an_event_is_a_state_with_its_own_attributes_and_its_traces() {
     assert_eq!(values(&data, "region"), "? ? | north");
     // The clocks went forward between the two events.
     assert_eq!(values(&data, "elapsed"), "0 3600 | 0");
-    assert!(
-        ["currency", "form"]
-            .iter()
-            .all(|nested| data.traces.find(nested).is_err())
-    );
+    assert!(["currency", "form"].iter().all(|nested| data.traces.find(nested).is_err()));
 }
 
 #[test]
 fn labels_come_from_any_attribute_or_from_an_objective() {
     let labels =
         |layout| read_all(&[LOG], &layout).map(|data| [0, 1].map(|trace| data.traces.label(trace)));
-    assert_eq!(
-        labels(labelled_by("duration <= 30min")),
-        Ok([Some(false), Some(true)])
-    );
+    assert_eq!(labels(labelled_by("duration <= 30min")), Ok([Some(false), Some(true)]));
     let by = |name: &str| Layout {
         label: Some(name.into()),
         positive: Some("north".into()),
         ..Layout::default()
     };
     assert_eq!(labels(by("region")), Ok([None, Some(true)]));
-    assert_says(
-        &labels(by("area")).unwrap_err(),
-        "no trace is labelled `north`",
-    );
+    assert_says(&labels(by("area")).unwrap_err(), "no trace is labelled `north`");
 }
 
 #[test]
 fn encodings_and_namespace_prefixes_change_nothing() {
     let expected = as_csv(&read(LOG).unwrap());
-    let latin = LOG
-        .replace("UTF-8", "ISO-8859-1")
-        .chars()
-        .map(|letter| letter as u8)
-        .collect();
-    let prefixed = LOG
-        .replace("<log", "<x:log")
-        .replace("</log", "</x:log")
-        .replace("event>", "x:event>");
+    let latin = LOG.replace("UTF-8", "ISO-8859-1").chars().map(|letter| letter as u8).collect();
+    let prefixed =
+        LOG.replace("<log", "<x:log").replace("</log", "</x:log").replace("event>", "x:event>");
     let variants = [
         latin,
         utf_16(LOG),
@@ -101,18 +82,12 @@ fn what_is_wrong_with_a_log_is_said_with_its_line() {
     let undeclared: Vec<u8> = LOG.chars().map(|letter| letter as u8).collect();
     assert_says(&read(undeclared).unwrap_err(), "line 16: this is not UTF-8");
     let cases = [
-        (
-            LOG.replace("12.5", "12,5"),
-            "line 12: `cost` is `12,5`, which is no float",
-        ),
+        (LOG.replace("12.5", "12,5"), "line 12: `cost` is `12,5`, which is no float"),
         (
             LOG.replace("2024-04-02T08:00:00", "02/04/2024"),
             "line 21: `time:timestamp` is `02/04/2024`",
         ),
-        (
-            LOG.replacen("</event>", "", 1),
-            "line 19: this is not well-formed XML",
-        ),
+        (LOG.replacen("</event>", "", 1), "line 19: this is not well-formed XML"),
         ("<log><event/></log>".into(), "in no trace"),
         ("<log/>".into(), "no traces"),
     ];

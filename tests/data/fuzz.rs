@@ -66,10 +66,7 @@ fn damage(good: &str, random: &mut Random) -> Vec<u8> {
     for _ in 0..random.random_range(1..=4) {
         let at = random.random_range(0..=bytes.len());
         let until = |stop: fn(&u8) -> bool| {
-            at + bytes[at..]
-                .iter()
-                .position(stop)
-                .unwrap_or(bytes.len() - at)
+            at + bytes[at..].iter().position(stop).unwrap_or(bytes.len() - at)
         };
         let (word, line) = (
             at..until(|byte| !byte.is_ascii_alphanumeric() && *byte != b'.'),
@@ -84,10 +81,7 @@ fn damage(good: &str, random: &mut Random) -> Vec<u8> {
             4 | 5 => {
                 let lines: Vec<_> = good.split_inclusive('\n').collect();
                 let start = (line.end + 1).min(bytes.len());
-                (
-                    start..start,
-                    lines.choose(random).unwrap().as_bytes().to_vec(),
-                )
+                (start..start, lines.choose(random).unwrap().as_bytes().to_vec())
             }
             _ => (word, token),
         };
@@ -116,53 +110,31 @@ fn fuzz(good: &str, attempt: impl Fn(&[u8], &mut Random) -> bool) {
 fn exercise(data: &Dataset) {
     data.suggest_labelling();
     data.variables().for_each(drop);
-    let Ok(revised) = data.revise(
-        &Request {
-            budget: Some(100),
-            ..Request::default()
-        },
-        None,
-    ) else {
+    let Ok(revised) = data.revise(&Request { budget: Some(100), ..Request::default() }, None)
+    else {
         return;
     };
     let score = &revised.assessment.revised;
-    let checked = data
-        .check(&[score.norms[0].to_string().parse().unwrap()], 3)
-        .unwrap();
-    assert_eq!(
-        checked.score.as_ref().unwrap().confusion,
-        score.confusion,
-        "{revised}{checked}"
-    );
+    let checked = data.check(&[score.norms[0].to_string().parse().unwrap()], 3).unwrap();
+    assert_eq!(checked.score.as_ref().unwrap().confusion, score.confusion, "{revised}{checked}");
     serde_json::to_string(&revised).unwrap();
 }
 
 fn fuzz_traces(good: &str, companions: &[&str], layouts: &[Layout]) {
     let folder = Folder::new();
-    let companions: Vec<_> = (1..)
-        .zip(companions)
-        .map(|(name, text)| folder.add(&format!("{name}"), text))
-        .collect();
+    let companions: Vec<_> =
+        (1..).zip(companions).map(|(name, text)| folder.add(&format!("{name}"), text)).collect();
     fuzz(good, |bytes, random| {
         let mut paths = vec![folder.add("input", bytes)];
         paths.extend(companions.iter().filter(|_| random.random()).cloned());
-        Dataset::read(&paths, layouts.choose(random).unwrap())
-            .inspect(exercise)
-            .is_ok()
+        Dataset::read(&paths, layouts.choose(random).unwrap()).inspect(exercise).is_ok()
     });
 }
 
 #[test]
 fn tables() {
-    let ordered = Layout {
-        order: Some("t".into()),
-        ..Layout::default()
-    };
-    fuzz_traces(
-        tables::TABLE,
-        &[],
-        &[Layout::default(), ordered, labelled_by("mean(t) <= 1.5")],
-    );
+    let ordered = Layout { order: Some("t".into()), ..Layout::default() };
+    fuzz_traces(tables::TABLE, &[], &[Layout::default(), ordered, labelled_by("mean(t) <= 1.5")]);
 }
 
 #[test]
@@ -184,20 +156,14 @@ fn sumo_output() {
 
 #[test]
 fn event_logs_and_ltl_samples() {
-    fuzz_traces(
-        event_logs::LOG,
-        &[],
-        &[Layout::default(), labelled_by("duration <= 1")],
-    );
+    fuzz_traces(event_logs::LOG, &[], &[Layout::default(), labelled_by("duration <= 1")]);
     fuzz_traces(ltl::SAMPLE, &[], &[Layout::default()]);
 }
 
 #[test]
 fn interaction_logs_specifications_and_policies() {
     let folder = Folder::new();
-    let known = read_log(&folder.add("log", LOG), &LogOptions::default())
-        .unwrap()
-        .vocabulary;
+    let known = read_log(&folder.add("log", LOG), &LogOptions::default()).unwrap().vocabulary;
     for good in [LOG, JSON_LINES] {
         fuzz(good, |bytes, _| {
             let log = read_log(&folder.add("input", bytes), &LogOptions::default());
@@ -210,18 +176,15 @@ fn interaction_logs_specifications_and_policies() {
     fuzz(SPECIFICATION, |bytes, _| {
         read_specification(&folder.add("input", bytes), &mut known.clone()).is_ok()
     });
-    fuzz(POLICY, |bytes, _| {
-        read_policy(&folder.add("input", bytes), &mut known.clone()).is_ok()
-    });
+    fuzz(POLICY, |bytes, _| read_policy(&folder.add("input", bytes), &mut known.clone()).is_ok());
 }
 
 #[test]
 fn scenes_with_their_maps() {
     let (folder, catalog) = (Folder::new(), Catalog::built_in());
-    for good in [
-        include_str!("../../scenes/t-junction.ron"),
-        include_str!("../../scenes/highway.ron"),
-    ] {
+    for good in
+        [include_str!("../../scenes/t-junction.ron"), include_str!("../../scenes/highway.ron")]
+    {
         fuzz(good, |bytes, _| {
             let scene = catalog.scene(folder.add("input.ron", bytes).to_str().unwrap());
             scene.is_ok_and(|scene| {
@@ -241,16 +204,11 @@ fn norms_and_objectives_read_back_as_they_print() {
         _: &mut Random,
     ) -> bool {
         let parsed = String::from_utf8_lossy(bytes).parse::<T>().ok();
-        let again = parsed
-            .as_ref()
-            .and_then(|parsed| parsed.to_string().parse::<T>().ok());
+        let again = parsed.as_ref().and_then(|parsed| parsed.to_string().parse::<T>().ok());
         assert_eq!(parsed, again);
         parsed.is_some()
     }
-    fuzz(
-        r#"(km>=2 & type=car | "a b"!="c""d", speed>=70 km/h & wet, never)"#,
-        reads_back::<Norm>,
-    );
+    fuzz(r#"(km>=2 & type=car | "a b"!="c""d", speed>=70 km/h & wet, never)"#, reads_back::<Norm>);
     fuzz(
         r#"max(CO2) <= 100g/s & duration <= 45 | mean("a b") > -1.5 & type = car"#,
         reads_back::<Objective>,

@@ -53,13 +53,7 @@ impl Folder {
     /// Runs a command line, given without `giveway`. Returns its exit status and all that it printed.
     fn giveway(&self, line: &str) -> (i32, String) {
         let mut command = Command::new(GIVEWAY);
-        outcome(
-            command
-                .args(shlex::split(line).unwrap())
-                .current_dir(&self.0)
-                .output()
-                .unwrap(),
-        )
+        outcome(command.args(shlex::split(line).unwrap()).current_dir(&self.0).output().unwrap())
     }
 
     #[track_caller]
@@ -72,17 +66,11 @@ impl Folder {
 /// Reads files with these contents, named `0`, `1` and so on.
 fn read_all<T: AsRef<[u8]>>(files: &[T], layout: &Layout) -> Result<Dataset, String> {
     let folder = Folder::new();
-    let paths = files
-        .iter()
-        .enumerate()
-        .map(|(name, file)| folder.add(&name.to_string(), file));
+    let paths = files.iter().enumerate().map(|(name, file)| folder.add(&name.to_string(), file));
     let inside = format!("{}{}", folder.0.path().display(), std::path::MAIN_SEPARATOR);
     let mut data = Dataset::read(&paths.collect_vec(), layout)
         .map_err(|error| error.to_string().replace(&inside, ""))?;
-    data.origin
-        .notes
-        .iter_mut()
-        .for_each(|note| *note = note.replace(&inside, ""));
+    data.origin.notes.iter_mut().for_each(|note| *note = note.replace(&inside, ""));
     Ok(data)
 }
 
@@ -91,10 +79,7 @@ fn read(file: impl AsRef<[u8]>) -> Result<Dataset, String> {
 }
 
 fn labelled_by(objective: &str) -> Layout {
-    Layout {
-        objective: Some(objective.parse().unwrap()),
-        ..Layout::default()
-    }
+    Layout { objective: Some(objective.parse().unwrap()), ..Layout::default() }
 }
 
 /// A variable along every trace, as in `1 2 | 1 ?`.
@@ -107,9 +92,7 @@ fn values(data: &Dataset, variable: &str) -> String {
         Value::Text(text) => text.into(),
         Value::Flag(flag) => flag.to_string(),
     };
-    (0..data.traces.len())
-        .map(|trace| data.traces.states(trace).map(text).join(" "))
-        .join(" | ")
+    (0..data.traces.len()).map(|trace| data.traces.states(trace).map(text).join(" ")).join(" | ")
 }
 
 fn as_csv(data: &Dataset) -> String {
@@ -125,10 +108,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn utf_16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect()
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 #[track_caller]

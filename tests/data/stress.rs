@@ -20,11 +20,7 @@ struct Reader {
 }
 
 fn readers() -> Vec<Reader> {
-    let reader = |command, good: &str, opening| Reader {
-        command,
-        good: good.into(),
-        opening,
-    };
+    let reader = |command, good: &str, opening| Reader { command, good: good.into(), opening };
     vec![
         reader(TRACES, tables::TABLE, "label\n"),
         reader(TRACES, sumo::FCD_CSV, "leaderGap\n"),
@@ -50,22 +46,11 @@ impl Reader {
 /// Runs a command on `input` with 500 MB of data and 10 s of processor time. Passing either ends it by a signal.
 fn capped(command: &str, input: &[u8]) -> (i32, String) {
     let folder = Folder::new();
-    folder.add(
-        if command.ends_with(".ron") {
-            "input.ron"
-        } else {
-            "input"
-        },
-        input,
-    );
+    folder.add(if command.ends_with(".ron") { "input.ron" } else { "input" }, input);
     folder.add("log.csv", LOG);
     let script = format!("ulimit -d 500000 && ulimit -t 10 && exec \"$0\" {command}");
     outcome(
-        Command::new("sh")
-            .args(["-c", &script, GIVEWAY])
-            .current_dir(&folder.0)
-            .output()
-            .unwrap(),
+        Command::new("sh").args(["-c", &script, GIVEWAY]).current_dir(&folder.0).output().unwrap(),
     )
 }
 
@@ -97,9 +82,7 @@ fn a_good_file_is_read_within_the_caps() {
 
 #[test]
 fn empty_and_binary_files_are_refused() {
-    let noise = (0..5000_u32)
-        .map(|at| (at.wrapping_mul(2_654_435_761) >> 13) as u8)
-        .collect_vec();
+    let noise = (0..5000_u32).map(|at| (at.wrapping_mul(2_654_435_761) >> 13) as u8).collect_vec();
     for command in readers().iter().map(|reader| reader.command).unique() {
         for empty in [&b""[..], b" \r\n\n", b"\xef\xbb\xbf", &gzip(b"")] {
             assert_refused(command, empty, &["empty"]);
@@ -125,11 +108,7 @@ fn an_endless_line_is_refused() {
     readers().par_iter().for_each(|reader| {
         for (opening, filler) in [("", "7"), ("\"", "x"), ("<", "x"), ("", "0,")] {
             let line = format!("{opening}{}", filler.repeat((17 << 20) / filler.len()));
-            assert_refused(
-                reader.command,
-                &reader.then(&line),
-                &["the most that is read"],
-            );
+            assert_refused(reader.command, &reader.then(&line), &["the most that is read"]);
         }
     });
 }
@@ -137,11 +116,8 @@ fn an_endless_line_is_refused() {
 #[test]
 fn deep_nesting_is_refused() {
     for reader in readers() {
-        let (unit, cause) = if reader.opening.starts_with('<') {
-            ("<a>", &["nested"][..])
-        } else {
-            ("[", &[][..])
-        };
+        let (unit, cause) =
+            if reader.opening.starts_with('<') { ("<a>", &["nested"][..]) } else { ("[", &[][..]) };
         assert_refused(reader.command, &reader.then(&unit.repeat(300_000)), cause);
     }
 }
@@ -160,29 +136,18 @@ fn a_gzip_bomb_is_refused_whether_it_holds_rubbish_or_valid_records() {
         ",,,\n",
         ",,,\n",
     ];
-    readers()
-        .par_iter()
-        .zip(records)
-        .for_each(|(reader, record)| {
-            for unit in ["\0", "\n", record] {
-                let cause = if unit == record {
-                    &["the most that"][..]
-                } else {
-                    &[]
-                };
-                assert_refused(reader.command, &bomb(&reader.then(""), unit), cause);
-            }
-        });
+    readers().par_iter().zip(records).for_each(|(reader, record)| {
+        for unit in ["\0", "\n", record] {
+            let cause = if unit == record { &["the most that"][..] } else { &[] };
+            assert_refused(reader.command, &bomb(&reader.then(""), unit), cause);
+        }
+    });
 }
 
 #[test]
 fn entities_are_not_expanded() {
-    let entities = (1..12).map(|level| {
-        format!(
-            "<!ENTITY e{level} \"{}\">",
-            format!("&e{};", level - 1).repeat(10)
-        )
-    });
+    let entities = (1..12)
+        .map(|level| format!("<!ENTITY e{level} \"{}\">", format!("&e{};", level - 1).repeat(10)));
     let log = format!(
         "<!DOCTYPE log [<!ENTITY e0 \"ha\">{}]><log><trace><event><string key=\"k\" value=\"&e11;\"/></event></trace></log>",
         entities.format("")
@@ -192,11 +157,8 @@ fn entities_are_not_expanded() {
 
 #[test]
 fn a_small_file_cannot_ask_for_a_huge_table() {
-    let names = |count, pattern: &str| {
-        (0..count)
-            .map(|at| pattern.replace('#', &format!("{at}")))
-            .join("")
-    };
+    let names =
+        |count, pattern: &str| (0..count).map(|at| pattern.replace('#', &format!("{at}"))).join("");
     let wide = format!("trace{}\n{}", names(9000, ",c#"), "a,1\n".repeat(200_000));
     assert_refused(TRACES, wide.as_bytes(), &["leave out the rare ones"]);
     assert_refused(
@@ -207,10 +169,7 @@ fn a_small_file_cannot_ask_for_a_huge_table() {
 
     let log = |keys| {
         let attributes = names(keys, "<int key=\"k#\" value=\"1\"/>");
-        format!(
-            "<log><trace>{attributes}{}</trace></log>",
-            "<event/>".repeat(500_000)
-        )
+        format!("<log><trace>{attributes}{}</trace></log>", "<event/>".repeat(500_000))
     };
     assert_refused(TRACES, log(1900).as_bytes(), &["leave out the rare ones"]);
     assert_refused(TRACES, log(5000).as_bytes(), &["different attributes"]);
@@ -235,26 +194,16 @@ fn a_search_over_thousands_of_variables_must_be_told_which_to_use() {
     assert!(status == 2 && text.contains("at most 300"), "{text}");
     for choice in ["--prohibit c0", "--norm '(always, c0>=2, never)'"] {
         let (status, text) = capped(&format!("revise input {choice}"), table.as_bytes());
-        assert!(
-            status == 0 && text.contains("(always, c0>=6, never)"),
-            "{text}"
-        );
+        assert!(status == 0 && text.contains("(always, c0>=6, never)"), "{text}");
     }
 }
 
 #[test]
 fn a_scene_that_is_empty_cut_short_nested_or_a_bomb_is_refused() {
     let good = include_bytes!("../../scenes/t-junction.ron");
-    let nested = format!(
-        "(version: 1, world: junction, settings: (demand: {}",
-        "[".repeat(300_000)
-    );
-    for input in [
-        &[],
-        &good[..good.len() / 2],
-        nested.as_bytes(),
-        &bomb(b"(", " "),
-    ] {
+    let nested =
+        format!("(version: 1, world: junction, settings: (demand: {}", "[".repeat(300_000));
+    for input in [&[], &good[..good.len() / 2], nested.as_bytes(), &bomb(b"(", " ")] {
         assert_refused("run input.ron", input, &[]);
     }
 }
@@ -264,12 +213,7 @@ fn a_pipe_can_be_read_and_a_closed_one_or_a_full_disk_is_no_crash() {
     let check = "check /dev/stdin --norm '(always, always, never)'";
     let piped = |after: &str| {
         let script = format!("printf %s \"$1\" | \"$0\" {check} {after}");
-        outcome(
-            Command::new("sh")
-                .args(["-c", &script, GIVEWAY, &sumo::fcd()])
-                .output()
-                .unwrap(),
-        )
+        outcome(Command::new("sh").args(["-c", &script, GIVEWAY, &sumo::fcd()]).output().unwrap())
     };
     assert!(piped("").1.starts_with("3 of 3 traces violate"));
     assert_eq!(piped("| true"), (0, String::new()));

@@ -11,10 +11,7 @@ const OBJECTIVE: &str = "--objective 'max(CO2) <= 70g/s & duration <= 35'";
 fn folder_with(names: &str) -> Folder {
     let folder = Folder::new();
     for name in names.split(' ') {
-        folder.add(
-            name,
-            std::fs::read(format!("{FIXTURES}/sumo/{name}")).unwrap(),
-        );
+        folder.add(name, std::fs::read(format!("{FIXTURES}/sumo/{name}")).unwrap());
     }
     folder
 }
@@ -30,26 +27,15 @@ fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
 #[test]
 fn the_guide_shows_what_its_commands_print() {
     let folder = folder_with(RUN);
-    let commands = blocks("sh").flat_map(|block| {
-        block
-            .replace("\\\n", "")
-            .lines()
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
-    });
+    let commands = blocks("sh")
+        .flat_map(|block| block.replace("\\\n", "").lines().map(str::to_owned).collect::<Vec<_>>());
     let printed: String = commands
         .filter_map(|line| {
-            Some(
-                folder
-                    .giveway(line.strip_prefix("giveway ")?.split(" || ").next()?)
-                    .1,
-            )
+            Some(folder.giveway(line.strip_prefix("giveway ")?.split(" || ").next()?).1)
         })
         .collect();
-    let shown: Vec<_> = blocks("text")
-        .flat_map(str::lines)
-        .filter(|line| line.trim() != "…")
-        .collect();
+    let shown: Vec<_> =
+        blocks("text").flat_map(str::lines).filter(|line| line.trim() != "…").collect();
     assert!(shown.len() > 15);
     shown.iter().for_each(|line| assert_says(&printed, line));
 }
@@ -59,20 +45,14 @@ fn the_norm_is_over_speed_and_not_over_what_the_objective_measures() {
     let folder = folder_with(RUN);
     let revised = folder.json(&format!("revise {RUN} {OBJECTIVE}"));
     let norm = revised["revised"]["norms"][0]["text"].as_str().unwrap();
-    assert!(
-        revised["recommended"] == true && norm.contains("type=truck, speed>="),
-        "{revised}"
-    );
+    assert!(revised["recommended"] == true && norm.contains("type=truck, speed>="), "{revised}");
     assert_eq!(
         (&revised["input"]["vehicles"], &revised["input"]["left_out"]),
         (&130.into(), &19.into())
     );
     assert_eq!(revised["input"]["variables"]["speed"]["unit"], "m/s");
     let checked = folder.json(&format!("check {RUN} {OBJECTIVE} --norm '{norm}'"));
-    assert_eq!(
-        checked["score"]["confusion"],
-        revised["revised"]["confusion"]
-    );
+    assert_eq!(checked["score"]["confusion"], revised["revised"]["confusion"]);
 
     // Emission output has the speeds too, and shows when a trip ends.
     assert_eq!(
@@ -80,10 +60,7 @@ fn the_norm_is_over_speed_and_not_over_what_the_objective_measures() {
         revised["revised"]
     );
     let of_speed = folder.json(&format!("revise {RUN} --objective 'max(speed) <= 26'"));
-    assert!(
-        !of_speed["revised"]["norms"].to_string().contains("speed"),
-        "{of_speed}"
-    );
+    assert!(!of_speed["revised"]["norms"].to_string().contains("speed"), "{of_speed}");
 }
 
 #[test]
@@ -93,9 +70,7 @@ fn emissions_summed_over_steps_agree_with_sumos_own_totals() {
         let checked = folder.json(&format!(
             "check {RUN} --norm '(always, never, never)' --objective '{objective}'"
         ));
-        checked["score"]["confusion"]["true_positive"]
-            .as_i64()
-            .unwrap()
+        checked["score"]["confusion"]["true_positive"].as_i64().unwrap()
     };
     // Cars emit under 0.4 kg on this road and trucks over 0.6 kg.
     assert_eq!(positive("sum(CO2) <= 0.5kg"), positive("CO2_abs <= 0.5kg"));
@@ -108,14 +83,7 @@ fn a_fresh_run_of_sumo_leads_to_a_limit_for_trucks() {
     let folder = folder_with("road.nod.xml road.edg.xml traffic.rou.xml");
     let script: String = blocks("sh no-test").collect();
     let mut bash = Command::new("bash");
-    assert!(
-        bash.args(["-ec", &script])
-            .current_dir(&folder.0)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    assert!(bash.args(["-ec", &script]).current_dir(&folder.0).output().unwrap().status.success());
     let revised = folder.json(&format!("revise {RUN} {OBJECTIVE}"));
     assert_says(&revised["revised"]["norms"].to_string(), "speed>=");
     let limited = folder.json(&format!(

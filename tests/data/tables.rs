@@ -22,30 +22,12 @@ fn a_code_fence_and_the_spelling_of_accents_and_digits_change_nothing() {
 #[test]
 fn rows_that_are_no_states_are_refused() {
     let cases = [
-        (
-            format!("{TABLE}Total,6,270.5,,\n"),
-            "line 6: `Total` looks like a row of totals",
-        ),
-        (
-            TABLE.replace("a,2", "a\0,2"),
-            "line 3: this row has control characters",
-        ),
-        (
-            TABLE.replace("label\n", "label\n-,s,km/h,,\n"),
-            "line 2: this row has no trace id",
-        ),
-        (
-            TABLE.replace("label\n", "label\nid,(s),km/h,-,\n"),
-            "line 2: this row holds units",
-        ),
-        (
-            format!("{TABLE}Exported on Monday\n"),
-            "line 6: this row has one cell",
-        ),
-        (
-            format!("{TABLE}b,3,6"),
-            "line 6: the file ends in the middle of this row",
-        ),
+        (format!("{TABLE}Total,6,270.5,,\n"), "line 6: `Total` looks like a row of totals"),
+        (TABLE.replace("a,2", "a\0,2"), "line 3: this row has control characters"),
+        (TABLE.replace("label\n", "label\n-,s,km/h,,\n"), "line 2: this row has no trace id"),
+        (TABLE.replace("label\n", "label\nid,(s),km/h,-,\n"), "line 2: this row holds units"),
+        (format!("{TABLE}Exported on Monday\n"), "line 6: this row has one cell"),
+        (format!("{TABLE}b,3,6"), "line 6: the file ends in the middle of this row"),
     ];
     for (text, expected) in cases {
         assert_says(&read(text).unwrap_err(), expected);
@@ -55,18 +37,9 @@ fn rows_that_are_no_states_are_refused() {
 #[test]
 fn time_that_runs_backwards_is_pointed_out_unless_it_orders_the_states() {
     let newest_first = TABLE.replace("b,1", "b,3");
-    assert_says(
-        &read(&newest_first).unwrap().origin.notes[0],
-        "`t` goes backwards in trace `b`",
-    );
-    let data = read_all(
-        &[newest_first],
-        &Layout {
-            order: Some("t".into()),
-            ..Layout::default()
-        },
-    )
-    .unwrap();
+    assert_says(&read(&newest_first).unwrap().origin.notes[0], "`t` goes backwards in trace `b`");
+    let data = read_all(&[newest_first], &Layout { order: Some("t".into()), ..Layout::default() })
+        .unwrap();
     assert_eq!(values(&data, "speed [km/h]"), "50.5 70 | 60 90");
     assert!(data.origin.notes.is_empty() && read(TABLE).unwrap().origin.notes.is_empty());
 }
@@ -88,11 +61,8 @@ fn a_unit_in_a_header_lets_thresholds_have_units() {
 
 #[test]
 fn an_objective_overrides_labels_of_any_spelling() {
-    let data = read_all(
-        &[TABLE.replace(",0\n", ",so-so\n")],
-        &labelled_by("type = truck"),
-    )
-    .unwrap();
+    let data =
+        read_all(&[TABLE.replace(",0\n", ",so-so\n")], &labelled_by("type = truck")).unwrap();
     assert_eq!(data.traces.labels().unwrap(), [false, true]);
 }
 
@@ -106,14 +76,8 @@ fn several_files_keep_their_traces_apart_and_must_be_alike() {
         &refusal(&[TABLE, "trace,t\na,1\n"], Layout::default()),
         "not those of the first file",
     );
-    assert_says(
-        &refusal(&[TABLE, crate::ltl::SAMPLE], Layout::default()),
-        "files of one kind",
-    );
-    let cut = Layout {
-        sections: Some(Sections::Edge),
-        ..Layout::default()
-    };
+    assert_says(&refusal(&[TABLE, crate::ltl::SAMPLE], Layout::default()), "files of one kind");
+    let cut = Layout { sections: Some(Sections::Edge), ..Layout::default() };
     assert_says(&refusal(&[TABLE], cut), "takes no --sections");
 }
 
@@ -121,26 +85,12 @@ fn several_files_keep_their_traces_apart_and_must_be_alike() {
 fn without_labels_revise_lists_the_columns_and_a_command_that_works() {
     let folder = Folder::new();
     folder.add("my runs.csv", TABLE.replace("label", "arrived"));
-    folder.add(
-        "bare.csv",
-        TABLE
-            .replace(",label", "")
-            .replace(",1\n", "\n")
-            .replace(",0\n", "\n"),
-    );
-    for (file, hint) in [
-        ("'my runs.csv'", "--label-column arrived"),
-        ("bare.csv", "--objective"),
-    ] {
+    folder.add("bare.csv", TABLE.replace(",label", "").replace(",1\n", "\n").replace(",0\n", "\n"));
+    for (file, hint) in [("'my runs.csv'", "--label-column arrived"), ("bare.csv", "--objective")] {
         let (status, text) = folder.giveway(&format!("revise {file}"));
         assert_eq!(status, 2);
         assert_says(&text, "50.5 to 90");
-        let command = text
-            .lines()
-            .last()
-            .unwrap()
-            .strip_prefix("  giveway ")
-            .unwrap();
+        let command = text.lines().last().unwrap().strip_prefix("  giveway ").unwrap();
         assert_says(command, hint);
         assert_eq!(folder.json(command)["majority_accuracy"], 0.5);
     }

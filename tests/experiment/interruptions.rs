@@ -11,17 +11,8 @@ const LONG: &str = "sweep junction --set verdict=false --vary strategy=iron,base
 /// Starts the long sweep, and returns once it has written its first rows.
 fn start_long(desk: &Desk) -> Child {
     let mut command = desk.command(GIVEWAY, &format!("{LONG} --jobs 2 --out out"));
-    let mut child = command
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    while desk
-        .path("out/runs.csv")
-        .metadata()
-        .map_or(0, |file| file.len())
-        < 2000
-    {
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    while desk.path("out/runs.csv").metadata().map_or(0, |file| file.len()) < 2000 {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(Duration::from_millis(1));
     }
@@ -50,16 +41,10 @@ fn a_killed_sweep_resumes_to_the_same_files() {
 fn ctrl_c_saves_the_runs_in_hand_and_says_how_to_go_on() {
     let desk = Desk::new();
     let child = start_long(&desk);
-    crate::succeed(
-        desk.command("sh", "-c")
-            .arg(format!("kill -INT {}", child.id())),
-    );
+    crate::succeed(desk.command("sh", "-c").arg(format!("kill -INT {}", child.id())));
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(2));
-    let message = format!(
-        "with {} of 200 runs saved: run the same command",
-        finish(&desk, LONG)
-    );
+    let message = format!("with {} of 200 runs saved: run the same command", finish(&desk, LONG));
     assert!(String::from_utf8_lossy(&output.stderr).contains(&message));
 }
 
@@ -70,11 +55,7 @@ fn a_full_disk_stops_the_sweep_and_the_same_command_finishes_it() {
     // A limit on the size of files, in blocks, fails a write half way as a full disk does.
     for blocks in [0, 1, 6] {
         let line = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {SMALL} --out out");
-        let output = desk
-            .command("sh", "-c")
-            .args([&line, GIVEWAY])
-            .output()
-            .unwrap();
+        let output = desk.command("sh", "-c").args([&line, GIVEWAY]).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains("make room"));
     }
@@ -99,10 +80,9 @@ fn rows_that_someone_has_changed_are_not_overwritten() {
     let original = desk.read("out/runs.csv");
     let mut lines: Vec<_> = original.lines().collect();
     lines.swap(3, 4);
-    for (changed, place) in [
-        (lines.join("\n"), "runs.csv:4:"),
-        (original.replace(',', ";"), "runs.csv:1:"),
-    ] {
+    for (changed, place) in
+        [(lines.join("\n"), "runs.csv:4:"), (original.replace(',', ";"), "runs.csv:1:")]
+    {
         desk.write("out/runs.csv", &changed);
         desk.refuses(&format!("{SMALL} --out out"), place);
         assert_eq!(desk.read("out/runs.csv"), changed);

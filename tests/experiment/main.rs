@@ -32,9 +32,7 @@ impl Desk {
 
     fn command(&self, program: &str, words: &str) -> Command {
         let mut command = Command::new(program);
-        command
-            .current_dir(self.0.path())
-            .args(words.split_whitespace());
+        command.current_dir(self.0.path()).args(words.split_whitespace());
         command
     }
 
@@ -54,10 +52,7 @@ impl Desk {
     fn refuses(&self, words: &str, message: &str) {
         let output = self.command(GIVEWAY, words).output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && said.contains(message),
-            "{words}: {said}"
-        );
+        assert!(output.status.code() == Some(2) && said.contains(message), "{words}: {said}");
     }
 
     #[track_caller]
@@ -94,11 +89,7 @@ impl Desk {
 #[track_caller]
 fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    assert!(
-        output.status.success(),
-        "{command:?}: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
 

@@ -26,23 +26,15 @@ fn pandas_reads_the_files_with_no_options_and_agrees_with_the_summary() {
     };
     let python = ["python3", "/usr/bin/python3"].into_iter().find(has_pandas);
     let script = include_str!("check_with_pandas.py");
-    succeed(
-        desk.command(python.expect("pandas is installed"), "-c")
-            .arg(script),
-    );
+    succeed(desk.command(python.expect("pandas is installed"), "-c").arg(script));
 }
 
 /// Shows the report in `folder` with no other file, and gives how many commands it lists.
 #[track_caller]
 fn assert_shows_whole(desk: &Desk, folder: &str) -> usize {
-    let figures = std::fs::read_dir(desk.path(folder).join("figures"))
-        .unwrap()
-        .count()
-        / 2;
-    let (report, probe) = (
-        desk.read(&format!("{folder}/report.html")),
-        include_str!("measure_page.js"),
-    );
+    let figures = std::fs::read_dir(desk.path(folder).join("figures")).unwrap().count() / 2;
+    let (report, probe) =
+        (desk.read(&format!("{folder}/report.html")), include_str!("measure_page.js"));
     desk.write("alone.html", format!("{report}<script>{probe}</script>"));
     let options = "--headless --no-sandbox --disable-gpu --disable-background-networking \
                    --user-data-dir=profile --window-size=1280,900 --dump-dom alone.html";
@@ -51,14 +43,8 @@ fn assert_shows_whole(desk: &Desk, folder: &str) -> usize {
     let (layout, _) = body.split_once("</body>").unwrap();
     let expected =
         format!("drawn {figures}, clipped 0, colliding 0, linked 0, overflows false, commands ");
-    let commands = layout
-        .trim()
-        .strip_prefix(&expected)
-        .filter(|_| figures > 0);
-    commands
-        .unwrap_or_else(|| panic!("{folder}: {layout}"))
-        .parse()
-        .unwrap()
+    let commands = layout.trim().strip_prefix(&expected).filter(|_| figures > 0);
+    commands.unwrap_or_else(|| panic!("{folder}: {layout}")).parse().unwrap()
 }
 
 #[test]

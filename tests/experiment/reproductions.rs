@@ -17,17 +17,11 @@ impl Reproduction {
     fn of(paper: &str, figures: &str, tables: &[&str]) -> Self {
         let desk = Desk::new();
         let result = desk.json(&format!("reproduce {paper} --quick --out out"));
-        assert_eq!(
-            result,
-            serde_json::from_str::<Value>(&desk.read("out/findings.json")).unwrap()
-        );
+        assert_eq!(result, serde_json::from_str::<Value>(&desk.read("out/findings.json")).unwrap());
         let report = desk.read("out/report.html");
         assert!(result["reduced"] == true && report.contains("This is a reduced run"));
         for name in figures.split_whitespace() {
-            assert!(
-                report.contains(&desk.read(&format!("out/figures/{name}.svg"))),
-                "{name}"
-            );
+            assert!(report.contains(&desk.read(&format!("out/figures/{name}.svg"))), "{name}");
             assert!(!desk.rows(&format!("out/figures/{name}.csv")).is_empty());
         }
         assert!(tables.iter().all(|table| report.contains(table)));
@@ -39,23 +33,15 @@ impl Reproduction {
     }
 
     fn rows<'a>(&'a self, cells: &'a [(&str, &str)]) -> impl Iterator<Item = &'a Row> {
-        self.runs
-            .iter()
-            .filter(|row| cells.iter().all(|(column, cell)| row[*column] == *cell))
+        self.runs.iter().filter(|row| cells.iter().all(|(column, cell)| row[*column] == *cell))
     }
 
     /// That a finding shows the mean of `column` over the rows of `runs.csv` that have `cells`.
     #[track_caller]
     fn assert_mean(&self, [claim, side]: [&str; 2], column: &str, cells: &[(&str, &str)]) {
-        let finding = self
-            .findings
-            .iter()
-            .find(|finding| finding["claim"] == claim);
+        let finding = self.findings.iter().find(|finding| finding["claim"] == claim);
         let shown = finding.unwrap()[side].as_str().unwrap();
-        let values = self
-            .rows(cells)
-            .map(|row| number(row, column))
-            .collect_vec();
+        let values = self.rows(cells).map(|row| number(row, column)).collect_vec();
         let mean = values.iter().sum::<f64>() / values.len() as f64;
         let decimals = shown.split_once('.').unwrap().1.len();
         assert_eq!(shown, format!("{mean:.decimals$}"));
@@ -67,16 +53,9 @@ fn iron_is_reported_from_runs_that_can_be_opened() {
     let figures = "figure-6-iron figure-6-cover figure-7-iron figure-7-cover figure-8 figure-9 figure-10 proved thresholds-predicates";
     let iron = Reproduction::of("iron", figures, &["Table III", "Section 7"]);
     iron.assert_mean(
-        [
-            "Norms explored (the paper's one run, our mean)",
-            "our_method",
-        ],
+        ["Norms explored (the paper's one run, our mean)", "our_method"],
         "explored",
-        &[
-            ("method", "cover"),
-            ("infringement", "0.3"),
-            ("converged", "true"),
-        ],
+        &[("method", "cover"), ("infringement", "0.3"), ("converged", "true")],
     );
     #[cfg(unix)]
     for method in ["iron", "cover"] {
@@ -91,15 +70,7 @@ fn iron_is_reported_from_runs_that_can_be_opened() {
 #[test]
 fn ddnr_is_reported_from_data_sets_that_can_be_opened() {
     let figures = "figure-6 figure-7-weakening figure-7-strengthening figure-7-alteration figure-8 table-6 table-7 enforcement";
-    let tables = [
-        "Table 4.",
-        "Table 5.",
-        "Table 6.",
-        "Table 7.",
-        "Figure 9.",
-        "Wilcoxon",
-        "Cohen",
-    ];
+    let tables = ["Table 4.", "Table 5.", "Table 6.", "Table 7.", "Figure 9.", "Wilcoxon", "Cohen"];
     let ddnr = Reproduction::of("ddnr", figures, &tables);
     ddnr.assert_mean(
         ["Accuracy after alteration", "reimplementation"],
@@ -109,25 +80,13 @@ fn ddnr_is_reported_from_data_sets_that_can_be_opened() {
     ddnr.assert_mean(
         ["Accuracy on independent traces", "our_method"],
         "accuracy",
-        &[
-            ("experiment", "independent test set"),
-            ("method", "exact"),
-            ("traces", "test"),
-        ],
+        &[("experiment", "independent test set"), ("method", "exact"), ("traces", "test")],
     );
     let size = |row: &Row| {
-        let cells = [
-            "true_positive",
-            "false_positive",
-            "true_negative",
-            "false_negative",
-        ];
+        let cells = ["true_positive", "false_positive", "true_negative", "false_negative"];
         cells.iter().map(|cell| number(row, cell)).sum::<f64>()
     };
-    let split = ddnr
-        .rows(&[("experiment", "75-25 split")])
-        .map(size)
-        .dedup();
+    let split = ddnr.rows(&[("experiment", "75-25 split")]).map(size).dedup();
     assert_eq!(split.collect_vec(), [112.0, 38.0]);
     #[cfg(unix)]
     for row in ddnr.rows(&[("experiment", "alteration"), ("method", "original")]) {
@@ -143,11 +102,7 @@ fn commitments_are_reported_from_their_trials() {
     commitments.assert_mean(
         ["Compliance after 50 interactions", "reimplementation"],
         "value",
-        &[
-            ("measure", "compliance"),
-            ("learner", "paper"),
-            ("interactions", "50"),
-        ],
+        &[("measure", "compliance"), ("learner", "paper"), ("interactions", "50")],
     );
 }
 
@@ -155,9 +110,7 @@ fn commitments_are_reported_from_their_trials() {
 fn a_reproduction_depends_on_its_seeds_and_not_on_its_jobs() {
     let desk = Desk::new();
     let runs = [("a", "--jobs 1"), ("b", "--jobs 3"), ("c", "--seed 5")].map(|(out, option)| {
-        desk.run(&format!(
-            "reproduce commitments --quick --out {out} {option}"
-        ));
+        desk.run(&format!("reproduce commitments --quick --out {out} {option}"));
         desk.read(&format!("{out}/runs.csv"))
     });
     assert!(runs[0] == runs[1] && runs[0] != runs[2]);

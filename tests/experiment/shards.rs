@@ -16,10 +16,7 @@ fn merged_shards_are_the_uninterrupted_sweep() {
                 "{SMALL} --baseline strategy=base --shard {number}/{count} --out {name}/{number}"
             ));
         }
-        let shards = numbers
-            .rev()
-            .map(|number| format!("{name}/{number}"))
-            .join(" ");
+        let shards = numbers.rev().map(|number| format!("{name}/{number}")).join(" ");
         desk.run(&format!("merge {shards} --out {name}/all"));
         desk.assert_same_sweep("whole", &format!("{name}/all"));
         desk.run(&format!("merge {shards} {name}/all --out {name}/all"));
@@ -30,12 +27,8 @@ fn merged_shards_are_the_uninterrupted_sweep() {
 #[test]
 fn a_merge_names_what_is_missing_doubled_foreign_or_unfinished() {
     let desk = Desk::new();
-    for (folder, more) in [
-        ("a", "1/2"),
-        ("b", "2/2"),
-        ("third", "2/3"),
-        ("other", "2/2 --seed 9"),
-    ] {
+    for (folder, more) in [("a", "1/2"), ("b", "2/2"), ("third", "2/3"), ("other", "2/2 --seed 9")]
+    {
         desk.run(&format!("{SMALL} --out {folder} --shard {more}"));
     }
     desk.refuses("merge a --out all", "add the folders of 2/2");

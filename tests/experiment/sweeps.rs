@@ -11,9 +11,8 @@ fn results_do_not_depend_on_the_number_of_jobs() {
     desk.run(&format!("{SMALL} --jobs 7 --out seven"));
     desk.assert_same_sweep("one", "seven");
     let runs = desk.rows("one/runs.csv");
-    let distinct = runs
-        .iter()
-        .unique_by(|row| (&row["strategy"], &row["infringement"], &row["seed"]));
+    let distinct =
+        runs.iter().unique_by(|row| (&row["strategy"], &row["infringement"], &row["seed"]));
     assert_eq!((runs.len(), distinct.count()), (20, 20));
 }
 
@@ -38,14 +37,8 @@ fn a_time_series_has_every_nth_tick_and_the_last() {
     let desk = Desk::new();
     desk.run("sweep junction --seeds 2 --ticks 25 --every 10 --out out");
     let series = desk.rows("out/series.csv");
-    assert_eq!(
-        series.iter().map(|row| &row["tick"]).join(" "),
-        "0 10 20 25 0 10 20 25"
-    );
-    assert_eq!(
-        series[7]["predicates"],
-        desk.rows("out/runs.csv")[1]["predicates"]
-    );
+    assert_eq!(series.iter().map(|row| &row["tick"]).join(" "), "0 10 20 25 0 10 20 25");
+    assert_eq!(series[7]["predicates"], desk.rows("out/runs.csv")[1]["predicates"]);
 }
 
 fn is_in(row: &Row, group: &str) -> bool {
@@ -62,18 +55,11 @@ fn unconverged_runs_are_counted_and_kept_out_of_converged_means() {
     assert_eq!(outcome["unconverged"], unconverged);
 
     let mut covered = 0;
-    for line in desk
-        .rows("out/summary.csv")
-        .iter()
-        .filter(|line| line["measure"] == "throughput")
-    {
+    for line in desk.rows("out/summary.csv").iter().filter(|line| line["measure"] == "throughput") {
         let alike = |row: &&Row| {
             row["strategy"] == line["strategy"] && row["infringement"] == line["infringement"]
         };
-        let group = runs
-            .iter()
-            .filter(alike)
-            .filter(|row| is_in(row, &line["over"]));
+        let group = runs.iter().filter(alike).filter(|row| is_in(row, &line["over"]));
         let values = group.map(|row| number(row, "throughput")).collect_vec();
         assert_eq!(number(line, "n"), values.len() as f64);
         assert!(
@@ -88,22 +74,13 @@ fn unconverged_runs_are_counted_and_kept_out_of_converged_means() {
 fn differences_pair_runs_by_seed_and_can_be_asked_for_afterwards() {
     let desk = Desk::new();
     desk.run(&format!("{SMALL} --out out"));
-    assert_eq!(
-        desk.json(&format!("{SMALL} --out out --baseline strategy=BASE"))["resumed"],
-        20
-    );
+    assert_eq!(desk.json(&format!("{SMALL} --out out --baseline strategy=BASE"))["resumed"], 20);
     let runs = desk.rows("out/runs.csv");
     let lines = desk.rows("out/differences.csv");
-    let lines = lines
-        .iter()
-        .filter(|line| line["measure"] == "throughput")
-        .collect_vec();
+    let lines = lines.iter().filter(|line| line["measure"] == "throughput").collect_vec();
     assert!(!lines.is_empty());
     for line in lines {
-        assert_eq!(
-            (&*line["strategy"], &*line["baseline"]),
-            ("iron", "strategy=base")
-        );
+        assert_eq!((&*line["strategy"], &*line["baseline"]), ("iron", "strategy=base"));
         let pairs = runs[..10].iter().zip(&runs[10..]).filter(|(iron, base)| {
             iron["infringement"] == line["infringement"]
                 && is_in(iron, &line["over"])
@@ -135,15 +112,9 @@ fn a_folder_of_another_sweep_or_build_is_left_as_it_is() {
         desk.refuses(&format!("{SMALL} {change} --out out"), message);
     }
     let manifest = desk.read("out/sweep.json");
-    desk.write(
-        "out/sweep.json",
-        manifest.replace(r#""build": ""#, r#""build": "x"#),
-    );
+    desk.write("out/sweep.json", manifest.replace(r#""build": ""#, r#""build": "x"#));
     desk.refuses(&format!("{SMALL} --out out"), "another build");
-    desk.write(
-        "out/sweep.json",
-        manifest.replacen(r#""version": 1"#, r#""version": 2"#, 1),
-    );
+    desk.write("out/sweep.json", manifest.replacen(r#""version": 1"#, r#""version": 2"#, 1));
     desk.refuses(&format!("{SMALL} --out out"), "version 1, not 2");
     assert_eq!(desk.read("out/runs.csv"), before);
 
@@ -157,19 +128,10 @@ fn a_bad_request_is_refused_before_anything_is_written() {
     for (request, message) in [
         ("--vary norms=,nonsense", "`norms` cannot be read"),
         ("--vary demand=0.1 --vary demand=0.2", "twice"),
-        (
-            "--vary demand=0.1 --set demand=0.2",
-            "both --set and --vary",
-        ),
+        ("--vary demand=0.1 --set demand=0.2", "both --set and --vary"),
         ("--vary demand=0.1 --baseline demand=0.2", "never takes"),
-        (
-            "--vary demand=0.1 --baseline strategy=iron",
-            "a key of --vary (demand)",
-        ),
-        (
-            "--vary max_ticks=1..2000 --vary stable_ticks=1..2000",
-            "vary less",
-        ),
+        ("--vary demand=0.1 --baseline strategy=iron", "a key of --vary (demand)"),
+        ("--vary max_ticks=1..2000 --vary stable_ticks=1..2000", "vary less"),
         ("--seeds 1000000000000", "split it"),
         ("--seed 18446744073709551615", "lower --seed"),
         ("--shard 3/2", "I from 1 to N"),
@@ -182,9 +144,7 @@ fn a_bad_request_is_refused_before_anything_is_written() {
 #[test]
 fn a_users_text_stays_text_in_the_report() {
     let desk = Desk::new();
-    let scene = desk
-        .run("scenes junction")
-        .replacen("title: \"", "title: \"</pre><script>", 1);
+    let scene = desk.run("scenes junction").replacen("title: \"", "title: \"</pre><script>", 1);
     desk.write("a&b.ron", scene);
     desk.run("sweep a&b.ron --seeds 1 --ticks 1 --out out");
     let html = desk.read("out/report.html");

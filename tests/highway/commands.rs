@@ -22,49 +22,27 @@ fn check_agrees_with_the_authors_code_and_its_status_tells_whether_anything_viol
     let file = fixture("sumo-speed-limit");
     let checked = json(&["check", &file, "--norm", MILD]);
     assert_eq!(
-        (
-            &checked["traces"],
-            &checked["norms"][0]["violations"][0]["state"]
-        ),
+        (&checked["traces"], &checked["norms"][0]["violations"][0]["state"]),
         (&1500.into(), &7.into())
     );
     assert!((checked["accuracy"].as_f64().unwrap() - 0.5967).abs() < 5e-5);
     let status = |norm| giveway(&["check", &file, "--norm", norm]).0;
-    assert_eq!(
-        [MILD, "(always, speed>=300, never)", "(km>=7, speed>=108)"].map(status),
-        [1, 0, 2]
-    );
+    assert_eq!([MILD, "(always, speed>=300, never)", "(km>=7, speed>=108)"].map(status), [1, 0, 2]);
 }
 
 #[test]
 fn revise_recommends_a_norm_that_check_scores_the_same() {
     let file = fixture("sumo-speed-limit");
-    let revised = json(&[
-        "revise",
-        &file,
-        "--norm",
-        MILD,
-        "--test",
-        &fixture("sumo-jam"),
-    ]);
+    let revised = json(&["revise", &file, "--norm", MILD, "--test", &fixture("sumo-jam")]);
     assert_eq!(
         (&revised["recommended"], &revised["majority_accuracy"]),
         (&true.into(), &0.666.into())
     );
-    assert_eq!(
-        revised["constants"]["norms"][0]["text"],
-        "(always, type=truck, never)"
-    );
+    assert_eq!(revised["constants"]["norms"][0]["text"], "(always, type=truck, never)");
     assert_eq!(revised["test"]["traces"], 300);
     let text = revised["revised"]["norms"][0]["text"].as_str().unwrap();
-    assert_eq!(
-        json(&["check", &file, "--norm", text])["accuracy"],
-        revised["revised"]["accuracy"]
-    );
-    assert_eq!(
-        json(&["revise", &file, "--norm", text])["verdict"],
-        "no-gain"
-    );
+    assert_eq!(json(&["check", &file, "--norm", text])["accuracy"], revised["revised"]["accuracy"]);
+    assert_eq!(json(&["revise", &file, "--norm", text])["verdict"], "no-gain");
 }
 
 #[test]
@@ -97,17 +75,9 @@ fn a_search_that_is_cut_short_says_so() {
 fn a_column_that_gives_the_label_away_is_named_and_an_objectives_inputs_are_not_used() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let rows = (0..80).map(|id| format!("{id},{},{},{}\n", id * 7 % 40, id % 9, id * 7 % 40 < 25));
-    std::fs::write(
-        &file,
-        format!("trace,co2,speed,label\n{}", rows.collect::<String>()),
-    )
-    .unwrap();
+    std::fs::write(&file, format!("trace,co2,speed,label\n{}", rows.collect::<String>())).unwrap();
     let path = file.path().to_str().unwrap();
-    assert!(
-        giveway(&["revise", path])
-            .1
-            .contains("gives the label away: `co2>=25`")
-    );
+    assert!(giveway(&["revise", path]).1.contains("gives the label away: `co2>=25`"));
     for hidden in [["--ignore", "co2"], ["--objective", "max(co2) < 25"]] {
         let revised = json(&[&["revise", path], &hidden[..]].concat());
         assert!(
@@ -121,30 +91,11 @@ fn a_column_that_gives_the_label_away_is_named_and_an_objectives_inputs_are_not_
 fn traces_written_by_a_run_show_the_violations_that_its_monitors_saw() {
     let folder = tempfile::tempdir().unwrap();
     let norms = "(km>=3 & type=car, speed>=100, km>=8); (speed>=110, dist<=35, km>=10)";
-    let set = [
-        "--set",
-        &format!("norms={norms}"),
-        "--set",
-        "rounds=1",
-        "--set",
-        "vehicles=400",
-    ];
-    let run = json(
-        &[
-            &["run", "highway", "--out", folder.path().to_str().unwrap()],
-            &set[..],
-        ]
-        .concat(),
-    );
-    let checked = json(&[
-        "check",
-        folder.path().join("traces.csv").to_str().unwrap(),
-        "--norm",
-        norms,
-    ]);
+    let set = ["--set", &format!("norms={norms}"), "--set", "rounds=1", "--set", "vehicles=400"];
+    let run =
+        json(&[&["run", "highway", "--out", folder.path().to_str().unwrap()], &set[..]].concat());
+    let checked =
+        json(&["check", folder.path().join("traces.csv").to_str().unwrap(), "--norm", norms]);
     assert!(checked["violating"].as_u64().unwrap() > 10);
-    assert_eq!(
-        checked["score"]["confusion"],
-        run["by_round"][0]["confusion"]
-    );
+    assert_eq!(checked["score"]["confusion"], run["by_round"][0]["confusion"]);
 }

@@ -20,12 +20,7 @@ use giveway::sim::Simulation;
 /// A short run of the scene `highway`.
 fn start(settings: &[&str]) -> Simulation {
     let mut scene = Catalog::built_in().scene("highway").unwrap();
-    for setting in [
-        &["vehicles=400", "rehearsal_vehicles=400", "rounds=2"],
-        settings,
-    ]
-    .concat()
-    {
+    for setting in [&["vehicles=400", "rehearsal_vehicles=400", "rounds=2"], settings].concat() {
         scene.set(setting).unwrap();
     }
     scene.start().unwrap()
@@ -38,15 +33,9 @@ fn norm(text: &str) -> Norm {
 /// The numbers, from 1, of the traces that violate `norm`.
 fn violators(traces: &Traces, norm: &Norm) -> Vec<usize> {
     let violations = traces.violations(norm).unwrap();
-    (1..)
-        .zip(violations)
-        .filter_map(|(trace, state)| state.map(|_| trace))
-        .collect()
+    (1..).zip(violations).filter_map(|(trace, state)| state.map(|_| trace)).collect()
 }
 
 fn fixture(name: &str) -> String {
-    format!(
-        "{}/tests/highway/data/{name}.csv.gz",
-        env!("CARGO_MANIFEST_DIR")
-    )
+    format!("{}/tests/highway/data/{name}.csv.gz", env!("CARGO_MANIFEST_DIR"))
 }

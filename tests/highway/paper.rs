@@ -10,9 +10,8 @@ use crate::{fixture, norm, violators};
 /// Traces whose states are sets of the letters `a` to `l`.
 fn lettered<'a>(traces: impl IntoIterator<Item = (Vec<&'a str>, bool)>) -> Traces {
     let mut builder = TracesBuilder::default();
-    let columns = ('a'..='l')
-        .map(|letter| (letter, builder.column(&letter.to_string())))
-        .collect_vec();
+    let columns =
+        ('a'..='l').map(|letter| (letter, builder.column(&letter.to_string()))).collect_vec();
     for (id, (states, positive)) in traces.into_iter().enumerate() {
         let trace = builder.trace(&id.to_string());
         builder.label(trace, positive).unwrap();
@@ -20,9 +19,7 @@ fn lettered<'a>(traces: impl IntoIterator<Item = (Vec<&'a str>, bool)>) -> Trace
             builder
                 .push(
                     trace,
-                    columns
-                        .iter()
-                        .map(|&(letter, at)| (at, Value::Flag(state.contains(letter)))),
+                    columns.iter().map(|&(letter, at)| (at, Value::Flag(state.contains(letter)))),
                 )
                 .unwrap();
         }
@@ -64,10 +61,7 @@ fn the_six_state_sets_of_figure_3b_are_found() {
         inner_permitted: vec![6, 7],
         deadline: vec![8],
     };
-    assert_eq!(
-        StateSets::new(&figure_3b(), &norm("(a, c, e)")).unwrap(),
-        expected
-    );
+    assert_eq!(StateSets::new(&figure_3b(), &norm("(a, c, e)")).unwrap(), expected);
 }
 
 #[test]
@@ -104,27 +98,15 @@ fn synthesis_yields_the_revisions_of_figure_3b() {
             ..Default::default()
         };
         let candidates = request.candidates(&figure_3b()).unwrap();
-        assert!(
-            candidates[0]
-                .part(part)
-                .iter()
-                .any(|it| it.to_string() == formula),
-            "{formula}"
-        );
+        assert!(candidates[0].part(part).iter().any(|it| it.to_string() == formula), "{formula}");
     }
 }
 
 #[test]
 fn a_deadline_wins_over_a_prohibition_in_the_same_state_and_order_matters() {
     let traces = lettered(
-        [
-            vec!["ac"],
-            vec!["ace"],
-            vec!["c", "a"],
-            vec!["a", "e", "c"],
-            vec!["a", "e", "a", "c"],
-        ]
-        .map(|it| (it, true)),
+        [vec!["ac"], vec!["ace"], vec!["c", "a"], vec!["a", "e", "c"], vec!["a", "e", "a", "c"]]
+            .map(|it| (it, true)),
     );
     assert_eq!(violators(&traces, &norm("(a, c, e)")), [1, 5]);
 }
@@ -136,14 +118,9 @@ fn ml_acc_scores_the_traces_of_figure_5() {
         [("ab", true), ("", false), ("a", true), ("ab", false)]
             .map(|(state, label)| (vec![state], label)),
     );
-    let score = traces
-        .score(&[norm("(always, a, never)"), norm("(always, b, never)")])
-        .unwrap();
+    let score = traces.score(&[norm("(always, a, never)"), norm("(always, b, never)")]).unwrap();
     assert_eq!(score.accuracy, (0.0 + 0.0 + 0.5 + 1.0) / 4.0);
-    assert_eq!(
-        score.each.iter().map(|it| it.accuracy()).collect_vec(),
-        [0.25, 0.5]
-    );
+    assert_eq!(score.each.iter().map(|it| it.accuracy()).collect_vec(), [0.25, 0.5]);
 }
 
 #[test]
@@ -154,34 +131,17 @@ fn on_sumo_traces_selection_ranks_random_then_monte_carlo_then_exhaustive_then_e
     let norms = vec![norm("(km>=7 & type=car, speed>=108, km>=8)")];
     let mean_accuracy = |method, selection| {
         let accuracy = |seed| {
-            let request = Request {
-                norms: norms.clone(),
-                method,
-                selection,
-                seed,
-                ..Default::default()
-            };
-            traces
-                .score(&request.revise(&traces).unwrap().norms)
-                .unwrap()
-                .accuracy
+            let request =
+                Request { norms: norms.clone(), method, selection, seed, ..Default::default() };
+            traces.score(&request.revise(&traces).unwrap().norms).unwrap().accuracy
         };
         (0..10).map(accuracy).sum::<f64>() / 10.0
     };
-    let [random, sampled, all] = [
-        Selection::Random,
-        Selection::MonteCarlo(30),
-        Selection::Exhaustive,
-    ]
-    .map(|it| mean_accuracy(Method::Ddnr, it));
+    let [random, sampled, all] =
+        [Selection::Random, Selection::MonteCarlo(30), Selection::Exhaustive]
+            .map(|it| mean_accuracy(Method::Ddnr, it));
     let exact = mean_accuracy(Method::Exact, Selection::Exhaustive);
-    assert!(
-        random < sampled && sampled < all && all < exact,
-        "{random} {sampled} {all} {exact}"
-    );
+    assert!(random < sampled && sampled < all && all < exact, "{random} {sampled} {all} {exact}");
     // The authors' code reaches 0.7573 here, and a search of every norm over km, type and speed 0.864.
-    assert!(
-        all >= 0.757 && (exact - 0.864).abs() < 1e-9,
-        "{all} {exact}"
-    );
+    assert!(all >= 0.757 && (exact - 0.864).abs() < 1e-9, "{all} {exact}");
 }

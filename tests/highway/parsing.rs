@@ -64,15 +64,8 @@ fn any_text_is_an_objective_that_prints_back_or_is_refused_with_the_place() {
 
 #[test]
 fn text_that_is_very_long_or_very_deep_is_refused_briefly() {
-    for text in [
-        "(".repeat(1_000_000),
-        "a & ".repeat(1_000_000),
-        "(".repeat(10_000),
-    ] {
-        let errors = [
-            Norm::parse_list(&text).unwrap_err(),
-            text.parse::<Objective>().unwrap_err(),
-        ];
+    for text in ["(".repeat(1_000_000), "a & ".repeat(1_000_000), "(".repeat(10_000)] {
+        let errors = [Norm::parse_list(&text).unwrap_err(), text.parse::<Objective>().unwrap_err()];
         assert!(errors.iter().all(|error| error.to_string().len() < 600));
     }
 }

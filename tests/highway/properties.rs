@@ -25,11 +25,8 @@ fn traces(count: std::ops::Range<usize>) -> impl Strategy<Value = Traces> {
             builder.label(trace, positive).unwrap();
             for (x, y) in states {
                 let y = y.map_or(Value::Unknown, |y| Value::Number(y.into()));
-                let cells = [
-                    Value::Text(if big { "big" } else { "small" }),
-                    Value::Number(x.into()),
-                    y,
-                ];
+                let cells =
+                    [Value::Text(if big { "big" } else { "small" }), Value::Number(x.into()), y];
                 builder.push(trace, columns.into_iter().zip(cells)).unwrap();
             }
         }
@@ -52,11 +49,8 @@ fn norms(disjuncts: std::ops::Range<usize>) -> impl Strategy<Value = Norm> {
             op,
             value: Literal::Number(f64::from(halves) / 2.0),
         });
-    let kind = Just(Atom {
-        variable: "kind".into(),
-        op: Op::Is,
-        value: Literal::Text("big".into()),
-    });
+    let kind =
+        Just(Atom { variable: "kind".into(), op: Op::Is, value: Literal::Text("big".into()) });
     let atoms = prop::collection::vec(prop_oneof![4 => number, 1 => kind], 0..3);
     let formula =
         prop::collection::vec(atoms, disjuncts).prop_map(|disjuncts| Formula { disjuncts });
@@ -70,10 +64,7 @@ fn norms(disjuncts: std::ops::Range<usize>) -> impl Strategy<Value = Norm> {
 /// Every norm over `x>=` and `kind` in the condition, `y>=` and `x<=` in the prohibition, and `x>=` in the deadline.
 fn every_norm() -> Vec<Norm> {
     let atoms = |term: &str| {
-        (0..4)
-            .map(|level| format!("{term}{level}"))
-            .chain(["always".into()])
-            .collect_vec()
+        (0..4).map(|level| format!("{term}{level}")).chain(["always".into()]).collect_vec()
     };
     let deadlines = [atoms("x>="), vec!["never".into()]].concat();
     iproduct!(
@@ -179,9 +170,7 @@ fn exact_adds_a_disjunct_that_the_labels_need() {
     for id in 0..400 {
         let [x, y] = [(); 2].map(|()| f64::from(random.random_range(0..10)));
         let trace = builder.trace(&id.to_string());
-        builder
-            .push(trace, columns.into_iter().zip([x, y].map(Value::Number)))
-            .unwrap();
+        builder.push(trace, columns.into_iter().zip([x, y].map(Value::Number))).unwrap();
         builder.label(trace, x < 7.0 && y < 8.0).unwrap();
     }
     let traces = builder.finish();
@@ -190,12 +179,7 @@ fn exact_adds_a_disjunct_that_the_labels_need() {
         prohibit: Some(vec!["x>=".into(), "y>=".into()]),
         ..Default::default()
     };
-    let revision = Request {
-        variables,
-        ..Default::default()
-    }
-    .revise(&traces)
-    .unwrap();
+    let revision = Request { variables, ..Default::default() }.revise(&traces).unwrap();
     assert_eq!(revision.norms, [norm("(always, x>=7 | y>=8, never)")]);
 }
 
@@ -205,9 +189,8 @@ fn at_most_one_in_twenty_label_shuffled_data_sets_gets_a_recommendation() {
     let mut random = Seed::new(1).stream("labels");
     for (size, sets) in [(12, 60), (30, 60), (90, 60), (300, 20)] {
         let recommended = (0..sets).filter(|set| {
-            let mut labels = (0..size)
-                .map(|trace| trace % 2 == 0 || trace % 5 < set % 3)
-                .collect_vec();
+            let mut labels =
+                (0..size).map(|trace| trace % 2 == 0 || trace % 5 < set % 3).collect_vec();
             labels.shuffle(&mut random);
             let method = Method::ALL[set % 2];
             let request = Request {
@@ -232,22 +215,14 @@ fn at_most_one_in_twenty_label_shuffled_data_sets_gets_a_recommendation() {
 
 fn relabelled(traces: &Traces, labels: &[bool]) -> Traces {
     let mut builder = TracesBuilder::default();
-    let columns = traces
-        .columns()
-        .iter()
-        .map(|column| (builder.column(column.name()), column))
-        .collect_vec();
+    let columns =
+        traces.columns().iter().map(|column| (builder.column(column.name()), column)).collect_vec();
     for (trace, &label) in labels.iter().enumerate() {
         let key = builder.trace(traces.id(trace));
         builder.label(key, label).unwrap();
         for state in traces.states(trace) {
             builder
-                .push(
-                    key,
-                    columns
-                        .iter()
-                        .map(|(at, column)| (*at, column.value(state))),
-                )
+                .push(key, columns.iter().map(|(at, column)| (*at, column.value(state))))
                 .unwrap();
         }
     }

@@ -11,23 +11,20 @@ use crate::{norm, start, violators};
 #[test]
 fn unregulated_traffic_matches_sumo() {
     // SUMO 1.8's median of the highest speed in each section, in km/h, over 6,000 vehicles.
-    let cars = [
-        62.0, 75.9, 90.8, 103.3, 114.3, 124.6, 129.2, 129.6, 129.7, 131.7,
-    ];
-    let trucks = [
-        56.8, 74.0, 88.7, 100.8, 112.1, 122.2, 128.8, 129.2, 129.3, 129.3,
-    ];
+    let cars = [62.0, 75.9, 90.8, 103.3, 114.3, 124.6, 129.2, 129.6, 129.7, 131.7];
+    let trucks = [56.8, 74.0, 88.7, 100.8, 112.1, 122.2, 128.8, 129.2, 129.3, 129.3];
     let traces = highway::simulate(&highway::paper_settings(), &[], Seed::new(1), 3000).unwrap();
     assert!((traces.score(&[]).unwrap().accuracy - 0.62).abs() <= 0.05);
     let [kind, speed] = ["type", "speed"].map(|name| &traces.columns()[traces.find(name).unwrap()]);
     for (name, medians) in [("car", cars), ("truck", trucks)] {
         for (section, expected) in medians.into_iter().enumerate() {
             let states = (0..traces.len()).map(|trace| traces.states(trace).start + section);
-            let speeds = states
-                .filter(|&state| kind.value(state) == Value::Text(name))
-                .map(|state| match speed.value(state) {
-                    Value::Number(speed) => speed,
-                    other => panic!("{other:?} is no speed"),
+            let speeds =
+                states.filter(|&state| kind.value(state) == Value::Text(name)).map(|state| {
+                    match speed.value(state) {
+                        Value::Number(speed) => speed,
+                        other => panic!("{other:?} is no speed"),
+                    }
                 });
             let speeds = speeds.sorted_by(f64::total_cmp).collect_vec();
             assert!(
@@ -41,10 +38,7 @@ fn unregulated_traffic_matches_sumo() {
 #[test]
 fn truck_limits_have_the_effects_they_have_in_sumo() {
     let share = |mps: u32| {
-        let limit = norm(&format!(
-            "(type=truck, speed>={}, never)",
-            3.6 * f64::from(mps)
-        ));
+        let limit = norm(&format!("(type=truck, speed>={}, never)", 3.6 * f64::from(mps)));
         highway::positive_share(&highway::paper_settings(), &[limit], Seed::new(1), 3000).unwrap()
     };
     assert!(share(20) < 0.2);
@@ -80,10 +74,7 @@ fn obedient_drivers_comply_and_the_others_do_not() {
 
 #[test]
 fn vehicles_change_lane_and_never_overlap_even_in_a_jam() {
-    let mut simulation = start(&[
-        "reviser=none",
-        "norms=(km>=6 & type=truck, speed>=20, km>=7)",
-    ]);
+    let mut simulation = start(&["reviser=none", "norms=(km>=6 & type=truck, speed>=20, km>=7)"]);
     let (mut lanes, mut changes) = (std::collections::HashMap::new(), 0);
     for _ in 0..600 {
         simulation.step();
@@ -104,9 +95,7 @@ fn vehicles_change_lane_and_never_overlap_even_in_a_jam() {
         changes += on_road
             .iter()
             .filter(|(vehicle, it)| {
-                lanes
-                    .insert(vehicle.id, it.lane)
-                    .is_some_and(|old| old != it.lane)
+                lanes.insert(vehicle.id, it.lane).is_some_and(|old| old != it.lane)
             })
             .count();
     }
@@ -132,18 +121,13 @@ fn rewinding_replays_the_same_run() {
     simulation.run_to(200);
     let checkpoint = simulation.checkpoint();
     simulation.run_to(250);
-    simulation
-        .edit("norms", "(km>=3, speed>=100, km>=8)")
-        .unwrap();
+    simulation.edit("norms", "(km>=3, speed>=100, km>=8)").unwrap();
     simulation.run_to(900);
     let hash = simulation.state_hash();
     simulation.restore(&checkpoint);
     simulation.run_to(900);
     assert_eq!(simulation.state_hash(), hash);
-    assert_eq!(
-        hash, "d1a85ffb59ca6c18",
-        "if the model was meant to change, put the new hash here"
-    );
+    assert_eq!(hash, "d1a85ffb59ca6c18", "if the model was meant to change, put the new hash here");
 }
 
 #[test]

@@ -12,10 +12,7 @@ const JAM: &str = "(km>=2 & type=truck, speed>=54, km>=10)";
 
 fn shares(simulation: &Simulation) -> Vec<f64> {
     let rounds = simulation.world().resource::<Rounds>().finished();
-    rounds
-        .iter()
-        .map(|round| round.confusion.positive_share())
-        .collect()
+    rounds.iter().map(|round| round.confusion.positive_share()).collect()
 }
 
 fn in_force(simulation: &Simulation) -> &[Norm] {
@@ -53,10 +50,7 @@ fn steer_does_not_meet_the_objective_by_keeping_vehicles_off_the_road() {
     let run = |settings: &[&str]| {
         let mut simulation = start(&[&["objective=type = car"], settings].concat());
         simulation.run();
-        (
-            shares(&simulation)[1],
-            simulation.report().fields["kept_out"].as_u64().unwrap(),
-        )
+        (shares(&simulation)[1], simulation.report().fields["kept_out"].as_u64().unwrap())
     };
     let (share, kept_out) = run(&["reviser=none", "norms=(type=truck, dist<=100, km>=2)"]);
     assert!(share > 0.65 && kept_out > 100, "{share} {kept_out}");
@@ -65,38 +59,22 @@ fn steer_does_not_meet_the_objective_by_keeping_vehicles_off_the_road() {
 
 #[test]
 fn steer_follows_each_change_of_objective_and_lifts_a_norm_that_only_harms() {
-    let mut simulation = Catalog::built_in()
-        .scene("highway-goals")
-        .unwrap()
-        .start()
-        .unwrap();
+    let mut simulation = Catalog::built_in().scene("highway-goals").unwrap().start().unwrap();
     simulation.run();
     let shares = shares(&simulation);
     assert_eq!(shares.len(), 6);
     let rounds = simulation.world().resource::<Rounds>().finished();
     assert_eq!(rounds[3].norms.len(), 1, "one limit is not said twice");
-    assert!(
-        shares.chunks(2).all(|pair| pair[1] > pair[0] + 0.2),
-        "{shares:?}"
-    );
+    assert!(shares.chunks(2).all(|pair| pair[1] > pair[0] + 0.2), "{shares:?}");
     assert_eq!(in_force(&simulation), []);
 }
 
 #[test]
 fn ddnr_gains_accuracy_with_norms_that_say_each_thing_once() {
-    let mut simulation = Catalog::built_in()
-        .scene("highway-revisers")
-        .unwrap()
-        .start()
-        .unwrap();
+    let mut simulation = Catalog::built_in().scene("highway-revisers").unwrap().start().unwrap();
     simulation.run();
     for round in simulation.world().resource::<Rounds>().finished() {
-        assert_eq!(
-            round.norms[0].prohibition.atoms().count(),
-            1,
-            "{}",
-            round.norms[0]
-        );
+        assert_eq!(round.norms[0].prohibition.atoms().count(), 1, "{}", round.norms[0]);
         assert!(round.revision.iter().all(|it| it.scores[1] > it.scores[0]));
     }
 }
@@ -104,12 +82,8 @@ fn ddnr_gains_accuracy_with_norms_that_say_each_thing_once() {
 #[test]
 fn no_reviser_touches_a_pinned_norm_until_it_is_released() {
     for reviser in ["reviser=steer", "reviser=ddnr", "reviser=exact"] {
-        let mut simulation = start(&[
-            reviser,
-            "vehicles=100",
-            "rehearsal_vehicles=100",
-            &format!("pinned={JAM}"),
-        ]);
+        let mut simulation =
+            start(&[reviser, "vehicles=100", "rehearsal_vehicles=100", &format!("pinned={JAM}")]);
         simulation.run();
         assert!(in_force(&simulation).contains(&norm(JAM)), "{reviser}");
         simulation.edit("pinned", "").unwrap();
@@ -136,9 +110,7 @@ fn a_norm_that_is_switched_off_stays_out_of_force_until_it_is_switched_on() {
 
 #[test]
 fn with_every_place_pinned_a_reviser_adds_nothing() {
-    let eight = (0..8)
-        .map(|step| format!("(always, speed>={}, never)", 150 + step))
-        .collect_vec();
+    let eight = (0..8).map(|step| format!("(always, speed>={}, never)", 150 + step)).collect_vec();
     for (count, reviser) in [(8, "reviser=exact"), (7, "reviser=steer")] {
         let pinned = format!("pinned={}", eight[..count].join(";"));
         let mut simulation = start(&[reviser, "vehicles=100", "rehearsal_vehicles=100", &pinned]);
@@ -149,14 +121,8 @@ fn with_every_place_pinned_a_reviser_adds_nothing() {
 
 #[test]
 fn a_run_marks_its_first_unregulated_miss_each_revision_and_each_round() {
-    let (mut simulation, mut events) = (
-        start(&[
-            "compliance=0",
-            "reviser=ddnr",
-            "norms=(always, speed>=135, never)",
-        ]),
-        Vec::new(),
-    );
+    let (mut simulation, mut events) =
+        (start(&["compliance=0", "reviser=ddnr", "norms=(always, speed>=135, never)"]), Vec::new());
     while !simulation.finished() {
         simulation.step();
         events.extend_from_slice(simulation.events());
@@ -177,17 +143,13 @@ fn a_run_marks_its_first_unregulated_miss_each_revision_and_each_round() {
 fn a_vehicle_marked_as_missing_the_objective_does_end_negative() {
     let objective =
         "objective=max(co2) <= 100 & min(dist) >= 9 | duration <= 34 & mean(speed) > 90";
-    let (mut simulation, mut marked) = (
-        start(&["rounds=1", objective]),
-        std::collections::BTreeSet::new(),
-    );
+    let (mut simulation, mut marked) =
+        (start(&["rounds=1", objective]), std::collections::BTreeSet::new());
     while !simulation.finished() {
         simulation.step();
         let world = simulation.world();
         let mut vehicles = world.try_query::<(&Vehicle, &Logbook)>().unwrap();
-        let early = vehicles
-            .iter(world)
-            .filter(|(_, logbook)| logbook.section() < 9);
+        let early = vehicles.iter(world).filter(|(_, logbook)| logbook.section() < 9);
         let missing = early
             .filter(|(vehicle, logbook)| world.resource::<Goal>().miss(vehicle, logbook).is_some());
         marked.extend(missing.map(|(vehicle, _)| vehicle.id));

@@ -32,10 +32,7 @@ fn it_learns_from_live_traffic_before_any_audit() {
 fn in_a_mirror_it_finds_the_mirrored_norms() {
     for seed in 1..=3 {
         assert_eq!(in_force(&run("junction", seed, &[SOON])), texts(FOUR_NORMS));
-        assert_eq!(
-            in_force(&run("left-hand", seed, &[SOON])),
-            texts("**< *>> <<* *^*")
-        );
+        assert_eq!(in_force(&run("left-hand", seed, &[SOON])), texts("**< *>> <<* *^*"));
     }
 }
 
@@ -43,13 +40,7 @@ fn in_a_mirror_it_finds_the_mirrored_norms() {
 fn without_an_audit_it_uses_no_model_and_still_finds_safe_norms() {
     for seed in 1..=6 {
         let simulation = run("junction", seed, &["audit=false"]);
-        assert!(
-            regulator(&simulation)
-                .cases()
-                .cases()
-                .iter()
-                .all(|case| case.count > 0)
-        );
+        assert!(regulator(&simulation).cases().cases().iter().all(|case| case.count > 0));
         assert_eq!(result(&simulation)["verdict"], "proved", "seed {seed}");
     }
 }
@@ -57,15 +48,8 @@ fn without_an_audit_it_uses_no_model_and_still_finds_safe_norms() {
 #[test]
 fn it_never_converges_on_norms_that_fail() {
     let pinned = norms("**< >**").replace("norms=", "pinned=");
-    let result = result(&run(
-        "junction",
-        1,
-        &[&pinned, "stable_ticks=300", "max_ticks=3000"],
-    ));
-    assert_eq!(
-        (&result["converged"], &result["verdict"]),
-        (&false.into(), &"deadlock".into())
-    );
+    let result = result(&run("junction", 1, &[&pinned, "stable_ticks=300", "max_ticks=3000"]));
+    assert_eq!((&result["converged"], &result["verdict"]), (&false.into(), &"deadlock".into()));
 }
 
 #[test]
@@ -92,10 +76,7 @@ fn each_norm_tells_what_caused_it_and_what_fails_without_it() {
     assert_eq!(norms.len(), 4);
     for norm in norms {
         let (cause, without) = (norm["cause"].to_string(), norm["without"].to_string());
-        assert!(
-            cause.contains("collision") && !cause.contains("no collision"),
-            "{cause}"
-        );
+        assert!(cause.contains("collision") && !cause.contains("no collision"), "{cause}");
         assert!(without.contains("Without it, "), "{without}");
     }
 }

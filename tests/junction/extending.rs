@@ -14,9 +14,7 @@ use giveway::sim::Timeline;
 use crate::*;
 
 fn community(seed: u64, strategy: &str) -> Simulation {
-    scene_in(&community::catalog(), "community", seed, &[strategy])
-        .start()
-        .unwrap()
+    scene_in(&community::catalog(), "community", seed, &[strategy]).start().unwrap()
 }
 
 #[test]
@@ -41,10 +39,7 @@ fn cover_finds_the_communitys_etiquette() {
     simulation.run();
     assert_eq!(
         in_force(&simulation),
-        [
-            "content(abuse) -> prh(upload)",
-            "section(discussion) & content(advert) -> prh(upload)"
-        ]
+        ["content(abuse) -> prh(upload)", "section(discussion) & content(advert) -> prh(upload)"]
     );
 }
 
@@ -60,12 +55,8 @@ fn a_new_domain_can_be_rewound() {
 
 #[test]
 fn a_new_strategy_is_swept_over_its_own_parameter_and_gets_verdicts() {
-    let scene = scene_in(
-        &my_strategy::catalog(),
-        "junction",
-        1,
-        &["strategy=strikes", "max_ticks=2000"],
-    );
+    let scene =
+        scene_in(&my_strategy::catalog(), "junction", 1, &["strategy=strikes", "max_ticks=2000"]);
     let design = Design {
         vary: vec!["strikes=1,20".to_owned()],
         seeds: 1,
@@ -75,16 +66,11 @@ fn a_new_strategy_is_swept_over_its_own_parameter_and_gets_verdicts() {
     };
     let folder = tempfile::tempdir().unwrap();
     let sweep = Sweep::new(scene.clone(), scene, &design).unwrap();
-    sweep
-        .run(folder.path(), Shard::WHOLE, &Workers::new(None).unwrap())
-        .unwrap();
+    sweep.run(folder.path(), Shard::WHOLE, &Workers::new(None).unwrap()).unwrap();
 
     let runs = csv::Reader::from_path(folder.path().join("runs.csv")).unwrap();
     let runs: Vec<Run> = runs.into_deserialize().try_collect().unwrap();
-    assert!(
-        runs.iter()
-            .all(|run| run.predicates > 0 && !run.verdict.is_empty())
-    );
+    assert!(runs.iter().all(|run| run.predicates > 0 && !run.verdict.is_empty()));
     assert!(runs[1].unregulated_collisions > 5 * runs[0].unregulated_collisions);
 
     #[derive(serde::Deserialize)]

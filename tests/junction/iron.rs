@@ -3,17 +3,8 @@
 use crate::*;
 
 fn runs(strategy: &str, infringement: f64, seeds: u64) -> Vec<Simulation> {
-    let settings = [
-        format!("strategy={strategy}"),
-        format!("infringement={infringement}"),
-    ];
-    let run = |seed| {
-        run(
-            "junction",
-            seed,
-            &[&settings[0], &settings[1], "verdict=false"],
-        )
-    };
+    let settings = [format!("strategy={strategy}"), format!("infringement={infringement}")];
+    let run = |seed| run("junction", seed, &[&settings[0], &settings[1], "verdict=false"]);
     (1..=seeds).map(run).collect()
 }
 
@@ -54,12 +45,7 @@ fn base_converges_on_general_norms_made_from_single_cases() {
 #[test]
 fn base_keeps_dropping_preventive_norms_if_its_threshold_is_high() {
     let converges = |threshold| {
-        let settings = [
-            "strategy=base",
-            "infringement=0.7",
-            "max_ticks=15000",
-            threshold,
-        ];
+        let settings = ["strategy=base", "infringement=0.7", "max_ticks=15000", threshold];
         regulator(&run("junction", 1, &settings)).converged()
     };
     assert!(converges("utility_threshold=0.01") && !converges("utility_threshold=0.2"));
@@ -70,8 +56,7 @@ fn at_the_papers_necessity_threshold_the_norm_for_the_car_ahead_never_generalise
     let generalised = |threshold| {
         let settings = ["strategy=iron", threshold];
         let runs = (1..=5).map(|seed| run_for(5_000, "junction", seed, &settings));
-        runs.filter(|it| in_force(it).contains(&texts("*^*")[0]))
-            .count()
+        runs.filter(|it| in_force(it).contains(&texts("*^*")[0])).count()
     };
     assert_eq!(generalised("generalise_necessity=0.4"), 0);
     assert!(generalised("generalise_necessity=0") >= 3);
@@ -80,11 +65,7 @@ fn at_the_papers_necessity_threshold_the_norm_for_the_car_ahead_never_generalise
 #[test]
 fn given_norms_that_work_are_left_alone() {
     for strategy in ["strategy=iron", "strategy=base", "strategy=cover"] {
-        let simulation = run(
-            "junction",
-            1,
-            &[strategy, &norms(FOUR_NORMS), "stable_ticks=2000"],
-        );
+        let simulation = run("junction", 1, &[strategy, &norms(FOUR_NORMS), "stable_ticks=2000"]);
         assert_eq!(in_force(&simulation), texts(FOUR_NORMS), "{strategy}");
         assert_eq!(simulation.tick(), 2_000, "{strategy}");
     }
@@ -93,9 +74,7 @@ fn given_norms_that_work_are_left_alone() {
 #[test]
 fn a_converged_system_that_locks_is_reported_as_such() {
     let results = (1..=8).map(|seed| run("junction", seed, &["strategy=iron"]).report());
-    let locking = results
-        .filter(|it| it.fields["verdict"] == "deadlock")
-        .collect_vec();
+    let locking = results.filter(|it| it.fields["verdict"] == "deadlock").collect_vec();
     assert!(!locking.is_empty());
     for report in locking {
         assert!(report.summary.starts_with("Converged"));

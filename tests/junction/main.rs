@@ -103,8 +103,6 @@ fn tally(simulation: &Simulation) -> &Tally {
 /// The norms in force as they are printed, sorted.
 fn in_force(simulation: &Simulation) -> Vec<String> {
     let network = regulator(simulation).network();
-    let texts = network
-        .in_force()
-        .map(|it| network.grammar().write(&it.norm));
+    let texts = network.in_force().map(|it| network.grammar().write(&it.norm));
     texts.sorted().collect()
 }

@@ -6,12 +6,8 @@ use proptest::sample::Index;
 
 use crate::*;
 
-static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    run_for(0, "emergency", 1, &[])
-        .world()
-        .resource::<Vocabulary>()
-        .clone()
-});
+static VOCABULARY: LazyLock<Vocabulary> =
+    LazyLock::new(|| run_for(0, "emergency", 1, &[]).world().resource::<Vocabulary>().clone());
 
 /// Replaces a few characters at each of some places.
 fn damaged(text: &str, damage: Vec<(Index, usize, String)>) -> String {
@@ -34,11 +30,7 @@ fn drawn(side: usize, lanes: &[(Index, usize)], slips: &[(Index, Index, char)]) 
                 _ => (line.index(side), along),
             };
             let cell = &mut cells[row][column];
-            *cell = if *cell == '.' {
-                ['^', '>', 'v', '<'][direction]
-            } else {
-                '+'
-            };
+            *cell = if *cell == '.' { ['^', '>', 'v', '<'][direction] } else { '+' };
         }
     }
     for &(row, column, symbol) in slips {

@@ -7,19 +7,11 @@ use crate::*;
 
 #[track_caller]
 fn assert_within_3_percent(found: f64, expected: f64) {
-    assert!(
-        (found / expected - 1.0).abs() < 0.03,
-        "{found} is far from {expected}"
-    );
+    assert!((found / expected - 1.0).abs() < 0.03, "{found} is far from {expected}");
 }
 
 fn fixed(shorthand: &str, infringement: &str) -> Simulation {
-    let settings = [
-        "strategy=none",
-        "verdict=false",
-        &norms(shorthand),
-        infringement,
-    ];
+    let settings = ["strategy=none", "verdict=false", &norms(shorthand), infringement];
     run_for(30_000, "junction", 1, &settings)
 }
 
@@ -33,10 +25,7 @@ fn the_map_has_72_cells_and_4_entries() {
     let map = &simulation.world().resource::<Road>().map;
     let entries = map.entries.iter().map(|&id| map.stretches[id].point);
     assert_eq!(map.cells.len(), 72);
-    assert_eq!(
-        entries.map(|it| (it.x, it.y)).collect_vec(),
-        [(10, 0), (0, 8), (8, 18), (18, 10)]
-    );
+    assert_eq!(entries.map(|it| (it.x, it.y)).collect_vec(), [(10, 0), (0, 8), (8, 18), (18, 10)]);
 }
 
 #[test]
@@ -79,11 +68,7 @@ fn runs_end_on_their_golden_hashes() {
         ("lights", "strategy=iron", "05e349cb5a54ee60"),
     ];
     let found = GOLDEN.map(|(name, setting, _)| {
-        (
-            name,
-            setting,
-            run_for(2_000, name, 7, &[setting]).state_hash(),
-        )
+        (name, setting, run_for(2_000, name, 7, &[setting]).state_hash())
     });
     assert!(
         found.iter().map(|it| &it.2).eq(GOLDEN.map(|it| it.2)),

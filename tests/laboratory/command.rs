@@ -6,14 +6,7 @@ use std::process::Stdio;
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;
 
-const IRON: [&str; 6] = [
-    "run",
-    "junction",
-    "--set",
-    "strategy=iron",
-    "--set",
-    "verdict=false",
-];
+const IRON: [&str; 6] = ["run", "junction", "--set", "strategy=iron", "--set", "verdict=false"];
 
 fn json(args: &[&str]) -> Value {
     let output = cargo_bin_cmd!()
@@ -28,13 +21,7 @@ fn json(args: &[&str]) -> Value {
 }
 
 fn refusal(args: &[&str]) -> String {
-    let output = cargo_bin_cmd!()
-        .args(args)
-        .assert()
-        .code(2)
-        .stdout("")
-        .get_output()
-        .clone();
+    let output = cargo_bin_cmd!().args(args).assert().code(2).stdout("").get_output().clone();
     String::from_utf8(output.stderr).unwrap()
 }
 
@@ -43,10 +30,7 @@ fn a_seed_fixes_the_run_and_ticks_are_exact() {
     let run = |seed| json(&[&IRON[..], &["--seed", seed, "--ticks", "20000"]].concat());
     assert_eq!(run("7"), run("7"));
     assert_ne!(run("7")["state_hash"], run("8")["state_hash"]);
-    assert_eq!(
-        (&run("7")["seed"], &run("7")["ticks"]),
-        (&7.into(), &20_000.into())
-    );
+    assert_eq!((&run("7")["seed"], &run("7")["ticks"]), (&7.into(), &20_000.into()));
 }
 
 #[test]
@@ -57,12 +41,7 @@ fn a_printed_scene_runs_as_the_built_in_one() {
         let name = scene["name"].as_str().unwrap();
         fs::write(
             &path,
-            &cargo_bin_cmd!()
-                .args(["scenes", name])
-                .assert()
-                .success()
-                .get_output()
-                .stdout,
+            &cargo_bin_cmd!().args(["scenes", name]).assert().success().get_output().stdout,
         )
         .unwrap();
         let hash = |scene| json(&["run", scene, "--ticks", "5"])["state_hash"].clone();
@@ -74,27 +53,13 @@ fn a_printed_scene_runs_as_the_built_in_one() {
 fn out_holds_the_metrics_the_norms_and_a_scene_that_replays() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("results");
-    let args = [
-        &IRON[..],
-        &[
-            "--ticks",
-            "250",
-            "--edit",
-            "40:demand=0.5",
-            "--out",
-            out.to_str().unwrap(),
-        ],
-    ]
-    .concat();
+    let args =
+        [&IRON[..], &["--ticks", "250", "--edit", "40:demand=0.5", "--out", out.to_str().unwrap()]]
+            .concat();
     let result = json(&args);
 
     let mut metrics = csv::Reader::from_path(out.join("metrics.csv")).unwrap();
-    let column = metrics
-        .headers()
-        .unwrap()
-        .iter()
-        .position(|name| name == "predicates")
-        .unwrap();
+    let column = metrics.headers().unwrap().iter().position(|name| name == "predicates").unwrap();
     let rows: Vec<_> = metrics.records().map(Result::unwrap).collect();
     assert_eq!(
         (rows.len(), &rows[250][0], &rows[250][column]),
@@ -108,15 +73,7 @@ fn out_holds_the_metrics_the_norms_and_a_scene_that_replays() {
             .iter()
             .all(|norm| norms.contains(norm["text"].as_str().unwrap()))
     );
-    assert_eq!(
-        json(&[
-            "run",
-            out.join("scene.ron").to_str().unwrap(),
-            "--ticks",
-            "250"
-        ]),
-        result
-    );
+    assert_eq!(json(&["run", out.join("scene.ron").to_str().unwrap(), "--ticks", "250"]), result);
 
     assert!(refusal(&args).contains("already holds files"));
     assert_eq!(fs::read_to_string(out.join("norms.csv")).unwrap(), norms);
@@ -128,19 +85,10 @@ fn bad_input_gets_status_2_and_a_remedy() {
         (&["run", "junktion"][..], "one of junction"),
         (&["rnu", "junction"], "The commands are scenes, run"),
         (&["run", "missing.ron"], "missing.ron: cannot be read"),
-        (
-            &["run", "junction", "--set", "infringement"],
-            "write KEY=VALUE",
-        ),
-        (
-            &["run", "junction", "--set", "infringement=2"],
-            "a number from 0 to 1",
-        ),
+        (&["run", "junction", "--set", "infringement"], "write KEY=VALUE"),
+        (&["run", "junction", "--set", "infringement=2"], "a number from 0 to 1"),
         (&["run", "junction", "--edit", "demand=1"], "TICK:KEY=VALUE"),
-        (
-            &["junction", "--set", "stratgy=iron"],
-            "Did you mean `strategy`?",
-        ),
+        (&["junction", "--set", "stratgy=iron"], "Did you mean `strategy`?"),
     ] {
         let message = refusal(args);
         assert!(message.contains(remedy), "{args:?}: {message}");
@@ -151,10 +99,7 @@ fn bad_input_gets_status_2_and_a_remedy() {
 fn a_run_goes_on_to_an_edit_that_comes_after_its_end() {
     let end = json(&IRON)["ticks"].as_u64().unwrap();
     let edit = format!("{}:infringement=0", end + 500);
-    assert_eq!(
-        json(&[&IRON[..], &["--edit", &edit]].concat())["ticks"],
-        end + 501
-    );
+    assert_eq!(json(&[&IRON[..], &["--edit", &edit]].concat())["ticks"], end + 501);
 }
 
 #[cfg(unix)]
@@ -162,10 +107,7 @@ fn a_run_goes_on_to_an_edit_that_comes_after_its_end() {
 fn an_interrupted_run_leaves_a_whole_folder() {
     let folder = tempfile::tempdir().unwrap();
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_giveway"));
-    command
-        .args(IRON)
-        .args(["--ticks", "1000000000", "--out"])
-        .arg(folder.path());
+    command.args(IRON).args(["--ticks", "1000000000", "--out"]).arg(folder.path());
     let mut run = command.stderr(Stdio::null()).spawn().unwrap();
     let metrics = folder.path().join("metrics.csv");
     while !fs::metadata(&metrics).is_ok_and(|file| file.len() > 0) {
@@ -173,20 +115,10 @@ fn an_interrupted_run_leaves_a_whole_folder() {
         std::thread::yield_now();
     }
     let kill = format!("kill -s INT {}", run.id());
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &kill])
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     assert_eq!(run.wait().unwrap().code(), Some(2));
-    let last = csv::Reader::from_path(metrics)
-        .unwrap()
-        .records()
-        .map(Result::unwrap)
-        .last()
-        .unwrap();
+    let last =
+        csv::Reader::from_path(metrics).unwrap().records().map(Result::unwrap).last().unwrap();
     let result: Value =
         serde_json::from_slice(&fs::read(folder.path().join("result.json")).unwrap()).unwrap();
     assert_eq!(last[0], result["ticks"].to_string());
@@ -197,16 +129,8 @@ fn a_closed_pipe_is_no_failure() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_giveway"));
-    let output = command
-        .args(IRON)
-        .stdout(writer)
-        .stderr(Stdio::piped())
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{output:?}"
-    );
+    let output = command.args(IRON).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
 
 #[cfg(target_os = "linux")]

@@ -53,15 +53,10 @@ fn no_extreme_setting_gives_a_panic_or_a_number_that_is_none() {
             Err(error) => return assert!(format!("{error:#}").contains('`'), "{name}: {error:#}"),
         };
         simulation.run_to(TICKS);
-        assert!(
-            simulation.measure().all(|value| !value.is_infinite()),
-            "{name}"
-        );
+        assert!(simulation.measure().all(|value| !value.is_infinite()), "{name}");
         let summary = simulation.report().summary;
         assert!(
-            !summary
-                .split(|c: char| !c.is_alphabetic())
-                .any(|word| ["NaN", "inf"].contains(&word)),
+            !summary.split(|c: char| !c.is_alphabetic()).any(|word| ["NaN", "inf"].contains(&word)),
             "{name}: {summary}"
         );
     });

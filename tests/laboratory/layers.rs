@@ -11,10 +11,7 @@ const LAYERS: [(&str, Option<&[&str]>); 15] = [
     ("revision", Some(&["words", "param"])),
     ("commitments", Some(&["words", "param"])),
     ("sim", Some(&["words", "param"])),
-    (
-        "formats",
-        Some(&["words", "param", "synthesis", "revision", "commitments"]),
-    ),
+    ("formats", Some(&["words", "param", "synthesis", "revision", "commitments"])),
     ("worlds", None),
     ("scene", None),
     ("experiment", None),
@@ -40,14 +37,9 @@ fn faults(path: &Path, forbidden: &[&str]) -> Vec<String> {
         .lines()
         .take_while(|line| *line != "mod tests {")
         .filter(|line| !line.trim_start().starts_with("//"));
-    let is_fault = |line: &&str| {
-        forbidden
-            .iter()
-            .any(|module| line.contains(&format!("crate::{module}")))
-    };
-    code.filter(is_fault)
-        .map(|line| format!("{}: {line}", path.display()))
-        .collect()
+    let is_fault =
+        |line: &&str| forbidden.iter().any(|module| line.contains(&format!("crate::{module}")));
+    code.filter(is_fault).map(|line| format!("{}: {line}", path.display())).collect()
 }
 
 #[test]
@@ -66,9 +58,7 @@ fn no_module_reaches_below_itself() {
             .collect();
         forbidden.extend(forbidden.contains(&"scene").then_some("Catalog"));
         found.extend(faults(
-            &Path::new(env!("CARGO_MANIFEST_DIR"))
-                .join("src")
-                .join(module),
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module),
             &forbidden,
         ));
     }

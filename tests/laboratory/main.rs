@@ -17,8 +17,5 @@ use crate::common::seeded;
 
 fn every_scene() -> Vec<Scene> {
     let catalog = Catalog::built_in();
-    catalog
-        .names()
-        .map(|name| catalog.scene(name).unwrap())
-        .collect()
+    catalog.names().map(|name| catalog.scene(name).unwrap()).collect()
 }

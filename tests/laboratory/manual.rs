@@ -12,28 +12,20 @@ use rayon::prelude::*;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pages() -> Vec<(std::path::PathBuf, String)> {
-    let docs = fs::read_dir(Path::new(ROOT).join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
+    let docs =
+        fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let paths = docs
         .chain([Path::new(ROOT).join("README.md")])
         .filter(|path| path.extension().is_some_and(|it| it == "md"));
-    paths
-        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
-        .collect()
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
 /// A page's blocks marked `sh` run in order, in an empty folder.
 #[test]
 fn every_page_can_be_followed() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_giveway"))
-        .parent()
-        .unwrap()
-        .to_owned();
+    let binaries = Path::new(env!("CARGO_BIN_EXE_giveway")).parent().unwrap().to_owned();
     let search_path = env::join_paths(
-        [binaries]
-            .into_iter()
-            .chain(env::split_paths(&env::var_os("PATH").unwrap())),
+        [binaries].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
     )
     .unwrap();
     let followed = pages().into_par_iter().filter(|(page, text)| {
@@ -77,11 +69,7 @@ fn every_link_within_the_manual_leads_somewhere() {
             .filter(|link| !link.contains("://"))
         {
             let (file, section) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() {
-                page.clone()
-            } else {
-                page.with_file_name(file)
-            };
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{}: {link}", page.display());
             if !section.is_empty() {
                 let text = fs::read_to_string(target).unwrap();

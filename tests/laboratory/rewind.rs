@@ -12,10 +12,7 @@ fn every_scene_replays_to_the_same_states() {
         let mut timeline = Timeline::new(scene.start().unwrap());
         let mut visit = |tick| {
             timeline.seek(tick);
-            (
-                timeline.simulation().state_hash(),
-                timeline.simulation().events().to_vec(),
-            )
+            (timeline.simulation().state_hash(), timeline.simulation().events().to_vec())
         };
         let ticks = [0, 7, 130, 777, 1500];
         let first_time = ticks.map(&mut visit);
@@ -36,32 +33,20 @@ fn history_stays_small_and_keeps_its_beginning() {
     let history = timeline.history();
     let ticks: Vec<u64> = history.series(0).map(|(tick, _)| tick).collect();
     assert!(ticks.len() <= 2048 && history.marks().len() <= 2048);
-    assert_eq!(
-        (&ticks[..4], ticks.last()),
-        (&[0, 1, 2, 3][..], Some(&200_000))
-    );
+    assert_eq!((&ticks[..4], ticks.last()), (&[0, 1, 2, 3][..], Some(&200_000)));
     assert!(history.marks()[0].tick < 30);
 }
 
 #[test]
 fn a_plotted_rate_shows_an_edit_at_once() {
-    let mut timeline = Timeline::new(
-        Catalog::built_in()
-            .scene("junction")
-            .unwrap()
-            .start()
-            .unwrap(),
-    );
+    let mut timeline =
+        Timeline::new(Catalog::built_in().scene("junction").unwrap().start().unwrap());
     timeline.seek(10_000);
     let mut collisions = |edit: Option<&str>, tick| {
-        edit.into_iter()
-            .for_each(|value| timeline.edit("infringement", value).unwrap());
+        edit.into_iter().for_each(|value| timeline.edit("infringement", value).unwrap());
         timeline.seek(tick);
         let history = timeline.history();
-        let metric = history
-            .metrics()
-            .iter()
-            .position(|it| it.key == "regulated_collisions");
+        let metric = history.metrics().iter().position(|it| it.key == "regulated_collisions");
         history.series(metric.unwrap()).last().unwrap().1
     };
     assert!(collisions(None, 10_000) > 0.5);

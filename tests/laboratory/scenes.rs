@@ -6,9 +6,7 @@ use proptest::prelude::*;
 use crate::{every_scene, seeded};
 
 fn fault(ron: &str) -> String {
-    let started = Catalog::built_in()
-        .parse("mine.ron", ron)
-        .and_then(|scene| scene.start());
+    let started = Catalog::built_in().parse("mine.ron", ron).and_then(|scene| scene.start());
     format!("{:#}", started.err().expect("the scene is refused"))
 }
 
@@ -28,11 +26,7 @@ fn a_faulty_setting_is_told_with_its_place_and_what_is_allowed() {
         ("window: 2.5", 17, "a whole number from 1 to"),
         ("strategy: steel", 19, "iron, base, none"),
         ("norms: 3", 16, "in double quotes"),
-        (
-            "norms: \"left(lorry) -> prh(go)\"",
-            16,
-            "`lorry` is no term",
-        ),
+        ("norms: \"left(lorry) -> prh(go)\"", 16, "`lorry` is no term"),
     ] {
         let message = fault(&with_setting(setting));
         assert!(
@@ -48,24 +42,15 @@ fn a_faulty_frame_is_told_too() {
         ("", "mine.ron:1:1"),
         ("(world: junction)", "version"),
         ("(version: 2, planet: mars)", "version 1, not 2"),
-        (
-            "(version: 1, world: moon)",
-            "one of junction, highway, market",
-        ),
+        ("(version: 1, world: moon)", "one of junction, highway, market"),
         ("(version: 1, world: junction, sed: 1)", "`seed`"),
-        (
-            "(version: 1, world: junction, settings: (demand: 0.1, demand: 0.2))",
-            "set twice",
-        ),
+        ("(version: 1, world: junction, settings: (demand: 0.1, demand: 0.2))", "set twice"),
         (
             "(version: 1, world: junction, settings: (map: \">\"), edits: [(tick: 5, set: (strategy: iron))])",
             "cannot change during a run",
         ),
         (
-            &format!(
-                "(version: 1, world: junction, settings: (demand: {}",
-                "[".repeat(100_000)
-            ),
+            &format!("(version: 1, world: junction, settings: (demand: {}", "[".repeat(100_000)),
             "recursion",
         ),
     ] {
@@ -78,9 +63,7 @@ fn a_faulty_frame_is_told_too() {
 fn every_scene_reads_back_from_what_it_writes() {
     for mut scene in every_scene() {
         scene.title = "A \"quoted\"\ntitle \\ \"# here".to_owned();
-        let again = Catalog::built_in()
-            .parse("again.ron", &scene.to_ron())
-            .unwrap();
+        let again = Catalog::built_in().parse("again.ron", &scene.to_ron()).unwrap();
         assert_eq!(
             (&again.title, &again.settings, &again.edits),
             (&scene.title, &scene.settings, &scene.edits)
@@ -97,10 +80,7 @@ fn a_file_saved_on_windows_gives_the_same_run() {
         simulation.run_to(100);
         simulation.state_hash()
     };
-    let text = format!(
-        "\u{feff}{}",
-        catalog.source("junction").unwrap().replace('\n', "\r\n")
-    );
+    let text = format!("\u{feff}{}", catalog.source("junction").unwrap().replace('\n', "\r\n"));
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16] {
         let path = folder.path().join("windows.ron");
@@ -111,9 +91,7 @@ fn a_file_saved_on_windows_gives_the_same_run() {
 
 #[test]
 fn a_run_saved_in_format_1_still_replays_to_its_hash() {
-    let scene = Catalog::built_in()
-        .parse("saved", include_str!("saved-in-format-1.ron"))
-        .unwrap();
+    let scene = Catalog::built_in().parse("saved", include_str!("saved-in-format-1.ron")).unwrap();
     let mut simulation = scene.start().unwrap();
     simulation.run_to(scene.tick);
     assert_eq!(Some(simulation.state_hash()), scene.state_hash);

@@ -61,13 +61,7 @@ fn the_example_of_definition_4_1_has_two_dischargeable_commitments() {
     let (vocabulary, _) = Specification::transaction();
     let messages = said(&vocabulary, "1:Offer 2:Pay 1:Receipt 1:Item").messages;
     let expected = ["Item", "Receipt"].map(|consequent| terms(&vocabulary, "Pay", consequent));
-    assert_eq!(
-        dischargeable(&messages, 0)
-            .into_iter()
-            .sorted()
-            .collect_vec(),
-        expected
-    );
+    assert_eq!(dischargeable(&messages, 0).into_iter().sorted().collect_vec(), expected);
     assert_eq!(dischargeable(&messages, 1), []);
 }
 
@@ -84,10 +78,7 @@ fn the_student_rewards_and_punishes_as_section_4_says() {
     // The example of Definition 4.2: the receipt is now detached, so Item may have cancelled it.
     student.observe(&said(&vocabulary, "1:Offer 2:Pay 1:Item"));
     assert_eq!(student.weight(offer, Meaning::Create(sale)), Some(2.0));
-    assert_eq!(
-        student.weight(item, Meaning::Cancel(receipt)),
-        Some(2.0 * 0.5 * 0.5)
-    );
+    assert_eq!(student.weight(item, Meaning::Cancel(receipt)), Some(2.0 * 0.5 * 0.5));
 
     student.observe(&said(&vocabulary, "1:Offer 2:Pay"));
     assert_eq!(student.weight(offer, Meaning::Create(sale)), None);
@@ -126,10 +117,7 @@ fn generated_interactions_comply_with_their_specification_and_policy() {
         let (community, seen) = overhear(variant, seed, 150, |it| it.semantics = semantics);
         let truth = &community.specification;
         let audit = Audit::new(&seen, truth, semantics);
-        assert!(
-            audit.detached > 20 && audit.violations.is_empty(),
-            "{variant} {seed}"
-        );
+        assert!(audit.detached > 20 && audit.violations.is_empty(), "{variant} {seed}");
         assert!(seen.iter().all(|it| community.policy.allows(it, truth)));
         for (word, meaning) in truth.iter() {
             if let Some((operation, terms)) = meaning.parts() {
@@ -174,17 +162,10 @@ const WORDS: u32 = 5;
 
 /// Any meaning at all. Terms are few, so that several words meet in one commitment.
 fn meaning() -> impl Strategy<Value = Meaning> {
-    let operations = [
-        Operation::Create,
-        Operation::Create,
-        Operation::Cancel,
-        Operation::Release,
-    ];
+    let operations = [Operation::Create, Operation::Create, Operation::Cancel, Operation::Release];
     (0..5_usize, 0..2_u32, 1..3_u32).prop_map(move |(kind, antecedent, consequent)| {
         let terms = Terms::new(Word(antecedent), Word(consequent));
-        operations
-            .get(kind)
-            .map_or(Meaning::None, |operation| operation.on(terms))
+        operations.get(kind).map_or(Meaning::None, |operation| operation.on(terms))
     })
 }
 

@@ -40,10 +40,7 @@ fn the_papers_learner_masters_creates_but_not_cancels_as_in_figure_1() {
         }))
     };
     let (create, basic) = (precision(Variant::Create), precision(Variant::Basic));
-    assert!(
-        create > 0.93 && (0.6..0.85).contains(&basic),
-        "{create} {basic}"
-    );
+    assert!(create > 0.93 && (0.6..0.85).contains(&basic), "{create} {basic}");
 }
 
 #[test]
@@ -73,10 +70,7 @@ fn likelihood_tells_the_two_semantics_apart() {
             community.semantics = semantics;
         });
         let found = infer(&seen, &community.policy);
-        assert_eq!(
-            (found.semantics, found.specification),
-            (semantics, community.specification)
-        );
+        assert_eq!((found.semantics, found.specification), (semantics, community.specification));
     }
 }
 
@@ -127,10 +121,7 @@ fn twins_get_both_readings_until_frequency_separates_them() {
             community.semantics = Semantics::Paper;
             community.discharge_ratio = discharge_ratio;
         });
-        infer(&seen, &Policy::default())
-            .belief(item)
-            .unwrap()
-            .clone()
+        infer(&seen, &Policy::default()).belief(item).unwrap().clone()
     };
 
     let even = belief(1.0);
@@ -169,13 +160,7 @@ fn talk_without_commitments_gives_no_confident_create() {
         let sequels = [(); 16].map(|()| [(); 3].map(|()| *words.choose(&mut rng).unwrap()));
         let (script, small_talk) = (&words[..6], &words[12..]);
 
-        for kind in [
-            "shuffled",
-            "Markov",
-            "script",
-            "two scripts",
-            "script with small talk",
-        ] {
+        for kind in ["shuffled", "Markov", "script", "two scripts", "script with small talk"] {
             let mut talk = |real: &Interaction| {
                 let mut said = real.messages.iter().map(|it| it.word).collect_vec();
                 match kind {
@@ -216,9 +201,8 @@ fn quoted_interactions_show_the_meaning_at_work() {
         assert_eq!(quotes.is_empty(), meaning == Meaning::None);
         for quote in quotes {
             let terms = meaning.terms().unwrap();
-            let [created, detached, ended] = quote
-                .messages
-                .map(|at| seen[quote.interaction].messages[at]);
+            let [created, detached, ended] =
+                quote.messages.map(|at| seen[quote.interaction].messages[at]);
             assert_eq!(truth.meaning(created.word), Meaning::Create(terms));
             assert_eq!(
                 (detached.speaker, detached.word),

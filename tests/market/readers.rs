@@ -38,10 +38,7 @@ fn in_file<T>(bytes: impl AsRef<[u8]>, read: impl FnOnce(&Path) -> T) -> T {
 }
 
 fn log(bytes: impl AsRef<[u8]>, case: Option<Case>) -> Result<Log, Error> {
-    let options = LogOptions {
-        case,
-        ..LogOptions::default()
-    };
+    let options = LogOptions { case, ..LogOptions::default() };
     in_file(bytes, |path| read_log(path, &options))
 }
 
@@ -62,19 +59,12 @@ fn a_log_reads_the_same_however_it_was_saved() {
     let forms: [Vec<u8>; _] = [
         LOG_BY_MESSAGE.into(),
         LOG_BY_INTERACTION.into(),
-        format!("\n\n\n\n{LOG_BY_MESSAGE}")
-            .replace('é', "e\u{301}")
-            .into(),
-        LOG.replace("2,Bob", "2,Ｂｏｂ")
-            .replace("1,Bob", "1,Bob.")
-            .into(),
+        format!("\n\n\n\n{LOG_BY_MESSAGE}").replace('é', "e\u{301}").into(),
+        LOG.replace("2,Bob", "2,Ｂｏｂ").replace("1,Bob", "1,Bob.").into(),
         LOG_BY_MESSAGE.replace('\n', "\r\n\r\n").into(),
         LOG.replace(',', ";").replace('\n', "\r\n").into(),
         format!("\u{feff}Market talk,,,,\n\n{LOG},,,,\n").into(),
-        LOG.replace("word", " Word ")
-            .replace("true", "TRUE")
-            .replace("1,Bob", "1,BOB")
-            .into(),
+        LOG.replace("word", " Word ").replace("true", "TRUE").replace("1,Bob", "1,BOB").into(),
         utf_16(&LOG.replace(',', "\t")),
         utf_16(LOG_BY_MESSAGE),
         gzip.finish().unwrap(),
@@ -96,10 +86,8 @@ fn words_that_differ_only_in_case_are_for_the_user_to_settle() {
 fn a_specification_and_a_policy_read_back_as_written() {
     let (community, _) = overhear(Variant::Policy, 1, 0, |_| {});
     let awkward = ["=1+1", "a,b", "say \"hi\"", "-x", "none", "word"].map(str::to_owned);
-    let mut vocabulary: Vocabulary = awkward
-        .into_iter()
-        .chain((6..16).map(|it| it.to_string()))
-        .collect();
+    let mut vocabulary: Vocabulary =
+        awkward.into_iter().chain((6..16).map(|it| it.to_string())).collect();
     let (mut specification, mut policy) = (Vec::new(), Vec::new());
     write_specification(
         &mut specification,
@@ -111,10 +99,7 @@ fn a_specification_and_a_policy_read_back_as_written() {
     write_policy(&mut policy, &vocabulary, &community.policy).unwrap();
     assert!(String::from_utf8_lossy(&specification).contains("\n'=1+1,"));
 
-    let file = in_file(specification, |path| {
-        read_specification(path, &mut vocabulary)
-    })
-    .unwrap();
+    let file = in_file(specification, |path| read_specification(path, &mut vocabulary)).unwrap();
     assert_eq!(file.specification, community.specification);
     assert_eq!(file.semantics, Some(Semantics::EarlyClose));
     let policy = in_file(policy, |path| read_policy(path, &mut vocabulary)).unwrap();
@@ -124,42 +109,25 @@ fn a_specification_and_a_policy_read_back_as_written() {
 #[test]
 fn a_specification_from_a_later_version_is_refused() {
     let later = SPECIFICATION.replace(",1\n", ",2\n");
-    let error = in_file(later, |path| {
-        read_specification(path, &mut Vocabulary::default())
-    });
+    let error = in_file(later, |path| read_specification(path, &mut Vocabulary::default()));
     assert!(error.unwrap_err().message.contains("update Giveway"));
 }
 
 /// A sound file of any kind, with a few stretches replaced by bytes that matter to a parser.
 fn damaged() -> impl Strategy<Value = Vec<u8>> {
-    let samples = [
-        LOG,
-        LOG_BY_MESSAGE,
-        LOG_BY_INTERACTION,
-        SPECIFICATION,
-        POLICY,
-    ];
-    let byte = prop_oneof![
-        prop::sample::select(b",;\t\"'\n\r{}[]:*\\ 0".to_vec()),
-        any::<u8>()
-    ];
-    let damage = (
-        any::<prop::sample::Index>(),
-        0..12_usize,
-        prop::collection::vec(byte, 0..4),
-    );
-    (
-        prop::sample::select(samples.to_vec()),
-        prop::collection::vec(damage, 1..4),
-    )
-        .prop_map(|(sample, damages)| {
+    let samples = [LOG, LOG_BY_MESSAGE, LOG_BY_INTERACTION, SPECIFICATION, POLICY];
+    let byte = prop_oneof![prop::sample::select(b",;\t\"'\n\r{}[]:*\\ 0".to_vec()), any::<u8>()];
+    let damage = (any::<prop::sample::Index>(), 0..12_usize, prop::collection::vec(byte, 0..4));
+    (prop::sample::select(samples.to_vec()), prop::collection::vec(damage, 1..4)).prop_map(
+        |(sample, damages)| {
             let mut bytes = sample.as_bytes().to_vec();
             for (place, length, replacement) in damages {
                 let from = place.index(bytes.len());
                 bytes.splice(from..(from + length).min(bytes.len()), replacement);
             }
             bytes
-        })
+        },
+    )
 }
 
 proptest! {

@@ -8,9 +8,7 @@ use itertools::Itertools;
 
 fn start(settings: &[&str]) -> Simulation {
     let mut scene = Catalog::built_in().scene("market").unwrap();
-    settings
-        .iter()
-        .for_each(|setting| scene.set(setting).unwrap());
+    settings.iter().for_each(|setting| scene.set(setting).unwrap());
     scene.start().unwrap()
 }
 
@@ -22,16 +20,8 @@ fn finish(settings: &[&str]) -> Simulation {
 
 #[test]
 fn the_state_hash_is_the_golden_one() {
-    let hashes = [
-        &[][..],
-        &[
-            "words=16",
-            "variant=policy",
-            "carelessness=0.1",
-            "interactions=100",
-        ],
-    ]
-    .map(|settings| finish(settings).state_hash());
+    let hashes = [&[][..], &["words=16", "variant=policy", "carelessness=0.1", "interactions=100"]]
+        .map(|settings| finish(settings).state_hash());
     assert_eq!(
         hashes,
         ["e4af0d1fe35c18c9", "6c22492fef3573f1"],
@@ -46,10 +36,7 @@ fn the_newcomer_learns_the_papers_vocabulary_and_says_so() {
         timeline.step();
     }
     let report = timeline.simulation().report().fields;
-    assert_eq!(
-        (&report["precision"], &report["confident"]),
-        (&1.0.into(), &1.0.into())
-    );
+    assert_eq!((&report["precision"], &report["confident"]), (&1.0.into(), &1.0.into()));
     assert_eq!(report["heard"], 300);
 
     let history = timeline.history();
@@ -71,18 +58,10 @@ fn live_links_are_exactly_the_commitments_of_each_meeting() {
         let world = simulation.world();
         let mut links = world.try_query::<&Link>().unwrap();
         for meeting in world.try_query::<&Meeting>().unwrap().iter(world) {
-            let here = links
-                .iter(world)
-                .filter(|link| link.stall == meeting.stall)
-                .collect_vec();
+            let here = links.iter(world).filter(|link| link.stall == meeting.stall).collect_vec();
             assert!(here.iter().map(|link| link.slot).all_unique());
-            let live = here
-                .iter()
-                .filter(|link| link.state.is_live())
-                .map(|link| link.commitment);
-            let live = live
-                .sorted_by_key(|commitment| commitment.created_at)
-                .collect_vec();
+            let live = here.iter().filter(|link| link.state.is_live()).map(|link| link.commitment);
+            let live = live.sorted_by_key(|commitment| commitment.created_at).collect_vec();
             match meeting.phase {
                 Phase::Parting => assert_eq!(live, []),
                 _ => assert_eq!(live, meeting.ledger.live()),
@@ -104,17 +83,11 @@ fn only_careless_traders_violate_and_each_violation_is_an_event() {
     while !simulation.finished() {
         simulation.step();
         let events = simulation.events().iter();
-        conflicts += events
-            .filter(|event| event.kind == EventKind::Conflict)
-            .count();
+        conflicts += events.filter(|event| event.kind == EventKind::Conflict).count();
     }
     let world = simulation.world();
     let community = &world.resource::<Custom>().community;
-    let heard = world
-        .resource::<Newcomer>()
-        .overheard()
-        .map(|it| it.1.clone())
-        .collect_vec();
+    let heard = world.resource::<Newcomer>().overheard().map(|it| it.1.clone()).collect_vec();
     let audit = Audit::new(&heard, &community.specification, community.semantics);
     assert!(conflicts > 10);
     assert_eq!(audit.violations.len(), conflicts);
@@ -131,14 +104,7 @@ fn the_newcomer_thinks_at_widening_intervals_and_keeps_nothing_past_the_end() {
     let studied = studied.dedup().collect_vec();
     assert!((15..32).contains(&studied.len()), "{studied:?}");
     assert_eq!(studied.last(), Some(&300));
-    assert_eq!(
-        simulation
-            .world()
-            .resource::<Newcomer>()
-            .overheard()
-            .count(),
-        300
-    );
+    assert_eq!(simulation.world().resource::<Newcomer>().overheard().count(), 300);
 }
 
 #[test]

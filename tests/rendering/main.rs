@@ -19,14 +19,8 @@ fn giveway() -> Command {
 }
 
 fn output(command: &mut Command) -> Vec<u8> {
-    let output = command
-        .output()
-        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(
-        output.status.success(),
-        "{command:?}: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     output.stdout
 }
 
@@ -37,27 +31,13 @@ fn json(command: &mut Command) -> Value {
 /// The video stream as ffprobe sees it, having decoded every frame.
 fn probe(video: &Path) -> Value {
     let mut ffprobe = Command::new("ffprobe");
-    json(
-        ffprobe
-            .args([
-                "-v",
-                "error",
-                "-count_frames",
-                "-show_streams",
-                "-of",
-                "json",
-            ])
-            .arg(video),
-    )["streams"][0]
+    json(ffprobe.args(["-v", "error", "-count_frames", "-show_streams", "-of", "json"]).arg(video))
+        ["streams"][0]
         .take()
 }
 
 fn frame_count(video: &Path) -> u64 {
-    probe(video)["nb_read_frames"]
-        .as_str()
-        .unwrap()
-        .parse()
-        .unwrap()
+    probe(video)["nb_read_frames"].as_str().unwrap().parse().unwrap()
 }
 
 /// Polls for something that is bound to happen. The limit only turns a hang into a failure.
@@ -67,10 +47,7 @@ fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = attempt() {
             return found;
         }
-        assert!(
-            start.elapsed() < Duration::from_secs(120),
-            "gave up waiting for {what}"
-        );
+        assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(100));
     }
 }

@@ -21,18 +21,11 @@ fn frames(file: &Path) -> Vec<Vec<u8>> {
         "rawvideo",
         "-",
     ]);
-    output(&mut ffmpeg)
-        .chunks(320 * 180 * 3)
-        .map(<[u8]>::to_vec)
-        .collect()
+    output(&mut ffmpeg).chunks(320 * 180 * 3).map(<[u8]>::to_vec).collect()
 }
 
 fn mean_difference(a: &[u8], b: &[u8]) -> f64 {
-    a.iter()
-        .zip(b)
-        .map(|(a, b)| f64::from(a.abs_diff(*b)))
-        .sum::<f64>()
-        / a.len() as f64
+    a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
 }
 
 #[test]
@@ -42,16 +35,7 @@ fn an_mp4_is_plain_h264_and_films_the_headless_run() {
     let video = folder.path().join("film.mp4");
     let mut record = giveway();
     record
-        .args([
-            "record",
-            "junction",
-            "--seed",
-            "3",
-            "--seconds",
-            "4",
-            "--json",
-            "--out",
-        ])
+        .args(["record", "junction", "--seed", "3", "--seconds", "4", "--json", "--out"])
         .arg(&video)
         .env("PATH", "");
     let filmed = json(&mut record);
@@ -62,15 +46,8 @@ fn an_mp4_is_plain_h264_and_films_the_headless_run() {
 
     let stream = probe(&video);
     let text = |key: &str| stream[key].to_string().replace('"', "");
-    let found = [
-        "codec_name",
-        "pix_fmt",
-        "width",
-        "height",
-        "nb_read_frames",
-        "duration",
-    ]
-    .map(text);
+    let found =
+        ["codec_name", "pix_fmt", "width", "height", "nb_read_frames", "duration"].map(text);
     assert_eq!(found, ["h264", "yuv420p", "1280", "720", "120", "4.000000"]);
     let bytes = fs::read(&video).unwrap();
     let place = |name: &[u8]| bytes.windows(4).position(|window| window == name);
@@ -79,11 +56,7 @@ fn an_mp4_is_plain_h264_and_films_the_headless_run() {
             && place(b"mvex").is_none_or(|at| Some(at) > place(b"mdat"))
     );
 
-    assert_eq!(
-        record.output().unwrap().status.code(),
-        Some(2),
-        "an existing file is refused"
-    );
+    assert_eq!(record.output().unwrap().status.code(), Some(2), "an existing file is refused");
     assert_eq!(fs::read(&video).unwrap(), bytes);
 }
 
@@ -129,24 +102,16 @@ fn every_scene_is_drawn_in_both_themes_and_always_alike() {
         let path = folder.path().join("picture.png");
         output(
             giveway()
-                .args([
-                    "record", scene, "--to", "150", "--theme", theme, "--force", "--out",
-                ])
+                .args(["record", scene, "--to", "150", "--theme", theme, "--force", "--out"])
                 .arg(&path),
         );
         frames(&path).remove(0)
     };
     for scene in giveway::Catalog::built_in().names() {
         let (dark, light) = (picture(scene, "dark"), picture(scene, "light"));
-        assert!(
-            dark.chunks(3).collect::<HashSet<_>>().len() > 1000,
-            "{scene} is nearly blank"
-        );
+        assert!(dark.chunks(3).collect::<HashSet<_>>().len() > 1000, "{scene} is nearly blank");
         assert!(mean_difference(&dark, &light) > 60.0, "{scene}");
-        assert!(
-            dark == picture(scene, "dark"),
-            "{scene} is drawn differently a second time"
-        );
+        assert!(dark == picture(scene, "dark"), "{scene} is drawn differently a second time");
     }
 }
 
@@ -168,11 +133,7 @@ fn an_interrupted_or_killed_recording_leaves_a_playable_file() {
             "--out",
         ];
         let mut recording = giveway().args(options).arg(&video).spawn().unwrap();
-        eventually("some frames", || {
-            fs::metadata(&video)
-                .ok()
-                .filter(|file| file.len() > 300_000)
-        });
+        eventually("some frames", || fs::metadata(&video).ok().filter(|file| file.len() > 300_000));
         output(Command::new("kill").args(["-s", signal, &recording.id().to_string()]));
         assert!(!recording.wait().unwrap().success());
         assert!((10..18_000).contains(&frame_count(&video)), "{signal}");

@@ -42,22 +42,14 @@ impl Desktop {
                 .spawn()
                 .unwrap(),
         );
-        let number = BufReader::new(server.0.stdout.take().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap();
-        Self {
-            display: format!(":{number}"),
-            _server: server,
-        }
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { display: format!(":{number}"), _server: server }
     }
 
     fn xdotool(&self, script: &str) -> String {
         String::from_utf8(output(
-            Command::new("xdotool")
-                .args(script.split(' '))
-                .env("DISPLAY", &self.display),
+            Command::new("xdotool").args(script.split(' ')).env("DISPLAY", &self.display),
         ))
         .unwrap()
     }
@@ -108,18 +100,14 @@ impl Desktop {
 
     /// Opens a file dialog by its key, and replaces the path in it.
     fn choose_file(&self, key: &str, path: &Path) {
-        self.changing(STAGE, "the dialog", || {
-            _ = self.xdotool(&format!("key {key}"))
-        });
+        self.changing(STAGE, "the dialog", || _ = self.xdotool(&format!("key {key}")));
         self.xdotool(&format!("type {}", path.display()));
         self.xdotool("sleep 0.5 key Return");
     }
 
     fn save(&self, path: &Path) -> Scene {
         self.choose_file("s", path);
-        eventually("the saved run", || {
-            Catalog::built_in().scene(path.to_str().unwrap()).ok()
-        })
+        eventually("the saved run", || Catalog::built_in().scene(path.to_str().unwrap()).ok())
     }
 }
 
@@ -130,48 +118,23 @@ fn a_user_rewinds_moves_a_slider_inspects_saves_reopens_and_records() {
     let file = |name: &str| folder.path().join(name);
     let mut app = None;
     desktop.changing(STAGE, "the window", || {
-        let args = [
-            "junction",
-            "--set",
-            "strategy=iron",
-            "--set",
-            "verdict=false",
-            "--at",
-            "300",
-        ];
-        app = Some(Running(
-            giveway()
-                .args(args)
-                .env("DISPLAY", &desktop.display)
-                .spawn()
-                .unwrap(),
-        ));
+        let args = ["junction", "--set", "strategy=iron", "--set", "verdict=false", "--at", "300"];
+        app = Some(Running(giveway().args(args).env("DISPLAY", &desktop.display).spawn().unwrap()));
     });
     let window = desktop.xdotool("search --name Giveway");
-    desktop.xdotool(&format!(
-        "windowmove {0} 0 0 windowfocus --sync {0}",
-        window.trim()
-    ));
+    desktop.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", window.trim()));
 
     desktop.changing(STAGE, "the rewind", || desktop.click(TIMELINE));
-    desktop.changing("220:40:0:66", "the slider", || {
-        desktop.click(INFRINGEMENT_SLIDER)
-    });
-    desktop.changing(STAGE, "the steps", || {
-        _ = desktop.xdotool("key Right Right Right")
-    });
+    desktop.changing("220:40:0:66", "the slider", || desktop.click(INFRINGEMENT_SLIDER));
+    desktop.changing(STAGE, "the steps", || _ = desktop.xdotool("key Right Right Right"));
     let cards = desktop.pixels(SIDE_PANEL);
     desktop.changing(SIDE_PANEL, "the inspector", || desktop.click(FIRST_NORM));
     assert!(
-        desktop.changing(SIDE_PANEL, "the cards", || _ =
-            desktop.xdotool("key Escape"))
-            == cards
+        desktop.changing(SIDE_PANEL, "the cards", || _ = desktop.xdotool("key Escape")) == cards
     );
 
     let saved = desktop.save(&file("first.ron"));
-    let [edit] = &saved.edits[..] else {
-        panic!("one edit was made, not {:?}", saved.edits)
-    };
+    let [edit] = &saved.edits[..] else { panic!("one edit was made, not {:?}", saved.edits) };
     assert!(
         edit.key == "infringement" && (20..300).contains(&edit.tick) && saved.tick == edit.tick + 3,
         "{edit:?}"
@@ -185,17 +148,13 @@ fn a_user_rewinds_moves_a_slider_inspects_saves_reopens_and_records() {
 
     desktop.changing(SIDE_PANEL, "another seed", || _ = desktop.xdotool("key n"));
     desktop.choose_file("o", &file("first.ron"));
-    eventually("the reopened run", || {
-        (desktop.pixels(SIDE_PANEL) == cards).then_some(())
-    });
+    eventually("the reopened run", || (desktop.pixels(SIDE_PANEL) == cards).then_some(()));
     assert_eq!(desktop.save(&file("second.ron")).to_ron(), saved.to_ron());
 
     // The recording is closed by the window's own shutting down, with the frames it has.
     desktop.choose_file("v", &file("film.mp4"));
     eventually("the recording", || {
-        std::fs::metadata(file("film.mp4"))
-            .ok()
-            .filter(|video| video.len() > 200_000)
+        std::fs::metadata(file("film.mp4")).ok().filter(|video| video.len() > 200_000)
     });
     let mut app = app.unwrap();
     output(Command::new("kill").args(["-s", "INT", &app.0.id().to_string()]));

@@ -78,12 +78,8 @@ impl<'a> Report<'a> {
     ) -> Self {
         let (specification, semantics) = (&inference.specification, inference.semantics);
         let audit = Audit::new(&log.interactions, specification, semantics);
-        let violating = log.count_conversations(
-            audit
-                .violations
-                .iter()
-                .map(|violation| violation.interaction),
-        );
+        let violating =
+            log.count_conversations(audit.violations.iter().map(|violation| violation.interaction));
         let evidence = Evidence::gather(&log.interactions, specification, semantics);
         let meanings = inference
             .beliefs
@@ -117,11 +113,7 @@ impl<'a> WordReport<'a> {
             discharged: evidence.discharged,
             violated: evidence.violated,
             closed: evidence.closed,
-            evidence: evidence
-                .quotes
-                .iter()
-                .map(|quote| Quotation::new(log, quote))
-                .collect(),
+            evidence: evidence.quotes.iter().map(|quote| Quotation::new(log, quote)).collect(),
         }
     }
 }
@@ -130,13 +122,7 @@ impl<'a> NamedReading<'a> {
     fn new(vocabulary: &'a Vocabulary, &Reading { meaning, weight }: &Reading) -> Self {
         let (antecedent, consequent) = meaning.terms().map(|terms| vocabulary.terms(terms)).unzip();
         let belief = (weight * 1000.0).round() / 1000.0;
-        Self {
-            operation: meaning.operation_name(),
-            antecedent,
-            consequent,
-            belief,
-            meaning,
-        }
+        Self { operation: meaning.operation_name(), antecedent, consequent, belief, meaning }
     }
 }
 
@@ -166,10 +152,7 @@ impl<'a> Quotation<'a> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let variant = self
-            .variant
-            .map(|variant| format!(" ({variant})"))
-            .unwrap_or_default();
+        let variant = self.variant.map(|variant| format!(" ({variant})")).unwrap_or_default();
         writeln!(
             f,
             "Interactions: {}. Agents: {}. Words: {}. Learner: {}{variant}.",
@@ -179,22 +162,14 @@ impl fmt::Display for Report<'_> {
             self.method
         )?;
 
-        let (idle, meaningful): (Vec<_>, Vec<_>) = self
-            .meanings
-            .iter()
-            .partition(|word| word.reading.meaning == Meaning::None);
+        let (idle, meaningful): (Vec<_>, Vec<_>) =
+            self.meanings.iter().partition(|word| word.reading.meaning == Meaning::None);
         let in_order = meaningful.iter().sorted_by_key(|word| {
-            (
-                word.reading.antecedent,
-                word.reading.consequent,
-                word.reading.meaning,
-            )
+            (word.reading.antecedent, word.reading.consequent, word.reading.meaning)
         });
         for (_, clause) in &in_order.chunk_by(|word| word.reading.meaning.terms()) {
             writeln!(f)?;
-            clause
-                .into_iter()
-                .try_for_each(|word| write!(f, "{word}"))?;
+            clause.into_iter().try_for_each(|word| write!(f, "{word}"))?;
         }
         writeln!(f)?;
         let (disputed, plain): (Vec<&WordReport>, Vec<_>) = idle.into_iter().partition(|word| {
@@ -205,10 +180,7 @@ impl fmt::Display for Report<'_> {
             write_list(
                 f,
                 heading,
-                plain
-                    .iter()
-                    .filter(|word| word.confident == confident)
-                    .map(|word| word.word),
+                plain.iter().filter(|word| word.confident == confident).map(|word| word.word),
             )?;
         }
 
@@ -218,9 +190,8 @@ impl fmt::Display for Report<'_> {
         } else {
             self.write_conclusions(f)?;
         }
-        self.precision.map_or(Ok(()), |precision| {
-            writeln!(f, "Precision against the truth: {precision:.3}.")
-        })
+        self.precision
+            .map_or(Ok(()), |precision| writeln!(f, "Precision against the truth: {precision:.3}."))
     }
 }
 
@@ -229,12 +200,11 @@ impl Report<'_> {
         if let Some(speakers) = self.speakers {
             writeln!(f, "{}", speakers.describe())?;
         }
-        if self.meanings.iter().any(|word| {
-            matches!(
-                word.reading.meaning,
-                Meaning::Cancel(_) | Meaning::Release(_)
-            )
-        }) {
+        if self
+            .meanings
+            .iter()
+            .any(|word| matches!(word.reading.meaning, Meaning::Cancel(_) | Meaning::Release(_)))
+        {
             let when = if self.semantics == Semantics::Paper.name() {
                 "only after"
             } else {
@@ -262,11 +232,7 @@ fn write_list<'a>(
 ) -> fmt::Result {
     const SHOWN: usize = 100;
     let words: Vec<&str> = words.collect();
-    let shown = words
-        .iter()
-        .take(SHOWN)
-        .map(|word| excerpt(word))
-        .join(", ");
+    let shown = words.iter().take(SHOWN).map(|word| excerpt(word)).join(", ");
     match words.len() {
         0 => Ok(()),
         1..=SHOWN => writeln!(f, "{heading}: {shown}"),
@@ -295,21 +261,16 @@ impl fmt::Display for WordReport<'_> {
             )?,
             Meaning::Cancel(_) | Meaning::Release(_) => writeln!(f, "  ended {}", self.closed)?,
         }
-        self.evidence
-            .first()
-            .map_or(Ok(()), |quotation| writeln!(f, "    {quotation}"))
+        self.evidence.first().map_or(Ok(()), |quotation| writeln!(f, "    {quotation}"))
     }
 }
 
 impl fmt::Display for NamedReading<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (self.meaning.parts(), self.antecedent.zip(self.consequent)) {
-            (Some((operation, _)), Some((antecedent, consequent))) => write!(
-                f,
-                "{operation:?}({}, {})",
-                excerpt(antecedent),
-                excerpt(consequent)
-            ),
+            (Some((operation, _)), Some((antecedent, consequent))) => {
+                write!(f, "{operation:?}({}, {})", excerpt(antecedent), excerpt(consequent))
+            }
             _ => write!(f, "None"),
         }
     }
@@ -319,17 +280,8 @@ impl fmt::Display for Quotation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let said = self.messages.iter().map(|said| {
             let mark = if said.telling { "*" } else { "" };
-            format!(
-                "{}: {mark}{}{mark}",
-                excerpt(said.sender),
-                excerpt(said.word)
-            )
+            format!("{}: {mark}{}{mark}", excerpt(said.sender), excerpt(said.word))
         });
-        write!(
-            f,
-            "interaction {}: {}",
-            excerpt(self.interaction),
-            said.format(", ")
-        )
+        write!(f, "interaction {}: {}", excerpt(self.interaction), said.format(", "))
     }
 }

@@ -25,12 +25,7 @@ struct Tally {
 
 impl Tally {
     fn new(corpus: &Corpus) -> Self {
-        Self {
-            counts: vec![(0, 0); corpus.words()],
-            said: Vec::new(),
-            stretches: 0,
-            turns: 0,
-        }
+        Self { counts: vec![(0, 0); corpus.words()], said: Vec::new(), stretches: 0, turns: 0 }
     }
 
     /// Adds what `speaker` says after turn `from` and up to turn `last`, calling `first` with
@@ -72,11 +67,7 @@ impl Tally {
 
     /// Each word counted with its surprise, and a fresh start.
     fn drain(&mut self, corpus: &Corpus) -> Vec<(f64, Word)> {
-        let found = self
-            .said
-            .iter()
-            .map(|&word| (self.surprise(corpus, word), word))
-            .collect();
+        let found = self.said.iter().map(|&word| (self.surprise(corpus, word), word)).collect();
         for word in self.said.drain(..) {
             self.counts[word.index()] = (0, 0);
         }
@@ -107,20 +98,10 @@ impl Creates {
             avoided: vec![Vec::new(); corpus.words()],
         };
         // The commonest words are those whose absence can be noticed.
-        let common: Vec<Word> = best(
-            corpus
-                .heard
-                .iter()
-                .map(|&word| (corpus.frequency(word), word))
-                .collect(),
-            64,
-        )
-        .collect();
-        for &word in corpus
-            .heard
-            .iter()
-            .filter(|&&word| corpus.occurrences(word).len() > 1)
-        {
+        let common: Vec<Word> =
+            best(corpus.heard.iter().map(|&word| (corpus.frequency(word), word)).collect(), 64)
+                .collect();
+        for &word in corpus.heard.iter().filter(|&&word| corpus.occurrences(word).len() > 1) {
             (found.sought[word.index()], found.avoided[word.index()]) =
                 Self::of(corpus, word, &common, &mut tally);
         }
@@ -137,18 +118,12 @@ impl Creates {
 
         let mut replies = Vec::new();
         for &at in corpus.occurrences(creator) {
-            tally.add(
-                corpus,
-                turn(at).speaker.other(),
-                at,
-                turn(at).end - 1,
-                |reply| replies.push((turn(reply).word, reply)),
-            );
+            tally.add(corpus, turn(at).speaker.other(), at, turn(at).end - 1, |reply| {
+                replies.push((turn(reply).word, reply))
+            });
         }
         let others = common.iter().filter(|&&word| word != creator);
-        let scarce = others
-            .map(|&word| (-tally.surprise(corpus, word), word))
-            .collect();
+        let scarce = others.map(|&word| (-tally.surprise(corpus, word), word)).collect();
         let mut plentiful = tally.drain(corpus);
         plentiful.retain(|&(_, word)| word != creator);
         replies.sort_unstable();
@@ -156,17 +131,8 @@ impl Creates {
 
         let mut consequents = |antecedent: Word| {
             let first = replies.partition_point(|reply| reply.0 < antecedent);
-            for &(_, at) in replies[first..]
-                .iter()
-                .take_while(|reply| reply.0 == antecedent)
-            {
-                tally.add(
-                    corpus,
-                    turn(at).speaker.other(),
-                    at,
-                    turn(at).end - 1,
-                    |_| {},
-                );
+            for &(_, at) in replies[first..].iter().take_while(|reply| reply.0 == antecedent) {
+                tally.add(corpus, turn(at).speaker.other(), at, turn(at).end - 1, |_| {});
             }
             let later = tally
                 .drain(corpus)
@@ -176,10 +142,8 @@ impl Creates {
                 .map(|(surprise, word)| (surprise, Terms::new(antecedent, word)))
                 .collect::<Vec<_>>()
         };
-        let triples = plentiful
-            .iter()
-            .flat_map(|&(_, antecedent)| consequents(antecedent))
-            .collect();
+        let triples =
+            plentiful.iter().flat_map(|&(_, antecedent)| consequents(antecedent)).collect();
         let mut sought: Vec<Terms> = best(triples, TRIPLES).collect();
         for antecedent in best(plentiful, ANTECEDENTS) {
             sought.extend(best(consequents(antecedent), CONSEQUENTS));
@@ -217,10 +181,7 @@ impl Closers {
         }
         let mut scored = Vec::new();
         for (tally, operation) in [(cancels, Operation::Cancel), (releases, Operation::Release)] {
-            let words = tally
-                .drain(corpus)
-                .into_iter()
-                .filter(|&(_, word)| allowed(word));
+            let words = tally.drain(corpus).into_iter().filter(|&(_, word)| allowed(word));
             scored.extend(words.map(|(surprise, word)| (surprise, (word, operation))));
         }
         best(scored, count).collect()

@@ -17,17 +17,11 @@ pub struct Clause {
 
 impl Clause {
     pub fn empty(terms: Terms) -> Self {
-        Self {
-            terms,
-            members: SmallVec::new(),
-        }
+        Self { terms, members: SmallVec::new() }
     }
 
     pub fn words(&self, operation: Operation) -> impl Iterator<Item = Word> + '_ {
-        self.members
-            .iter()
-            .filter(move |member| member.1 == operation)
-            .map(|member| member.0)
+        self.members.iter().filter(move |member| member.1 == operation).map(|member| member.0)
     }
 
     /// The words that can change the commitment's state.
@@ -112,13 +106,7 @@ type Row = [[(Option<Change>, f32); 2]; 2];
 
 impl<'a> Replayer<'a> {
     pub fn new(corpus: &'a Corpus, policy: &'a Policy, semantics: Semantics) -> Self {
-        Self {
-            corpus,
-            policy,
-            semantics,
-            cancel_appeal: 1.0,
-            rows: vec![0; corpus.words()],
-        }
+        Self { corpus, policy, semantics, cancel_appeal: 1.0, rows: vec![0; corpus.words()] }
     }
 
     /// A rare word cannot be anybody's usual choice.
@@ -138,9 +126,7 @@ impl<'a> Replayer<'a> {
         for debtor in Side::BOTH {
             let mut resume = 0;
             let mut permission = (u32::MAX, 0);
-            let creations = clause
-                .words(Operation::Create)
-                .map(|word| corpus.occurrences(word));
+            let creations = clause.words(Operation::Create).map(|word| corpus.occurrences(word));
             for &created in itertools::kmerge(creations) {
                 let creation = &corpus.turns[created as usize];
                 if created < resume || creation.speaker != debtor {
@@ -150,20 +136,14 @@ impl<'a> Replayer<'a> {
                     let messages = &corpus.interactions[creation.interaction as usize].messages;
                     let from = self.policy.permitted_from(clause.terms, debtor, messages);
                     let start = corpus.span(creation).start;
-                    permission = (
-                        creation.interaction,
-                        from.map_or(u32::MAX, |from| (start + from) as u32),
-                    );
+                    permission =
+                        (creation.interaction, from.map_or(u32::MAX, |from| (start + from) as u32));
                 }
                 let cancel_from = if has_cancel { permission.1 } else { u32::MAX };
                 resume = self.follow(created, cancel_from, &table, &offers, trace) + 1;
             }
         }
-        trace.violations = trace
-            .episodes
-            .iter()
-            .filter(|episode| episode.ending.is_none())
-            .count();
+        trace.violations = trace.episodes.iter().filter(|episode| episode.ending.is_none()).count();
         for word in clause.relevant_words() {
             self.rows[word.index()] = 0;
         }

@@ -36,14 +36,9 @@ impl Rivals {
 
     /// Adds another `specification`, which has this `lead`, and its own rivals.
     pub fn absorb(&mut self, specification: &Specification, rivals: &Self, lead: f64) {
-        let further = rivals
-            .0
-            .iter()
-            .map(|(&reading, &further)| (reading, further.min(0.0)));
-        for ((word, meaning), further) in specification
-            .iter()
-            .map(|reading| (reading, 0.0))
-            .chain(further)
+        let further = rivals.0.iter().map(|(&reading, &further)| (reading, further.min(0.0)));
+        for ((word, meaning), further) in
+            specification.iter().map(|reading| (reading, 0.0)).chain(further)
         {
             if lead + further > -Self::REACH {
                 self.note(word, meaning, lead + further);
@@ -71,10 +66,7 @@ pub fn beliefs(fit: &Fit, rivals: &Rivals) -> Vec<Belief> {
     let idle = odds.iter().filter(|odds| is_idle(odds.word)).collect_vec();
     let undiscovered = idle.iter().map(|odds| odds.of_creating()).sum::<f64>() / idle.len() as f64;
     let belief = |odds: &Odds| match is_idle(odds.word) {
-        true => odds.belief(
-            Meaning::None,
-            untested[odds.word.index()].max(0.0) + undiscovered,
-        ),
+        true => odds.belief(Meaning::None, untested[odds.word.index()].max(0.0) + undiscovered),
         false => odds.belief(specification.meaning(odds.word), 0.0),
     };
     let mut beliefs = odds.iter().map(belief).collect_vec();
@@ -128,28 +120,20 @@ impl Odds {
 
     /// The chance of a create other than the meaning that the word has.
     fn of_creating(&self) -> f64 {
-        let creates = self
-            .rivals
-            .iter()
-            .filter(|rival| matches!(rival.0, Meaning::Create(_)));
+        let creates = self.rivals.iter().filter(|rival| matches!(rival.0, Meaning::Create(_)));
         (self.untried / 3.0 + creates.map(|rival| rival.1).sum::<f64>()) / self.total()
     }
 
     /// The belief in `meaning`, with the odds of some `further` doubt.
     fn belief(&self, meaning: Meaning, further: f64) -> Belief {
         let total = self.total() + further;
-        let reading = |&(meaning, odds): &(Meaning, f64)| Reading {
-            meaning,
-            weight: odds / total,
-        };
+        let reading = |&(meaning, odds): &(Meaning, f64)| Reading { meaning, weight: odds / total };
         let alternatives = self.rivals.iter().map(reading);
         Belief {
             word: self.word,
             reading: reading(&(meaning, 1.0)),
             confident: total.recip() >= CONFIDENT,
-            alternatives: alternatives
-                .take_while(|it| it.weight >= PLAUSIBLE)
-                .collect(),
+            alternatives: alternatives.take_while(|it| it.weight >= PLAUSIBLE).collect(),
         }
     }
 }
@@ -157,9 +141,7 @@ impl Odds {
 /// Whether debtors mostly honour a commitment. One that they do not is a mere tendency.
 fn is_kept(entry: &Entry) -> bool {
     let episodes = &entry.trace.episodes;
-    let discharges = episodes
-        .iter()
-        .filter(|episode| episode.ending == Some(Change::Discharged));
+    let discharges = episodes.iter().filter(|episode| episode.ending == Some(Change::Discharged));
     discharges.count() >= 3 && entry.trace.violations * 2 < episodes.len()
 }
 
@@ -177,28 +159,17 @@ fn is_conditional(fit: &Fit, entry: &Entry) -> bool {
         let is_withheld =
             |turn: &&(u32, Side)| !corpus.says_after(turn.0, turn.1, terms.consequent);
         let withheld = turns.iter().filter(is_withheld).count();
-        evidence_of_excess(
-            (withheld, turns.len()),
-            (entry.trace.violations, episodes.len()),
-        )
+        evidence_of_excess((withheld, turns.len()), (entry.trace.violations, episodes.len()))
     };
 
-    let offers = entry
-        .clause
-        .words(Operation::Create)
-        .flat_map(|word| corpus.occurrences(word));
-    let declined = offers
-        .map(|&at| (at, turn(at).speaker))
-        .filter(|&(at, debtor)| {
-            turn(at).stage.other_turns() > 0
-                && !corpus.says_after(at, debtor.other(), terms.antecedent)
-        });
+    let offers = entry.clause.words(Operation::Create).flat_map(|word| corpus.occurrences(word));
+    let declined = offers.map(|&at| (at, turn(at).speaker)).filter(|&(at, debtor)| {
+        turn(at).stage.other_turns() > 0 && !corpus.says_after(at, debtor.other(), terms.antecedent)
+    });
     let detaching: FxHashSet<u32> = episodes.iter().map(|episode| episode.detached).collect();
     let antecedents = corpus.occurrences(terms.antecedent).iter();
     let unprompted = antecedents.filter(|at| !detaching.contains(at));
-    let unprompted = unprompted
-        .map(|&at| (at, turn(at).speaker.other()))
-        .collect_vec();
+    let unprompted = unprompted.map(|&at| (at, turn(at).speaker.other())).collect_vec();
 
     rarer_after(&declined.collect_vec()) > PLAIN
         && (unprompted.len() < SEVERAL || rarer_after(&unprompted) > 0.0)

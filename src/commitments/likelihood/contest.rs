@@ -52,11 +52,8 @@ impl<'a> Contest<'a> {
         }
         let mut habitual = best.fit.clone();
         if doubtful(&best) {
-            let random = Fit::new(
-                self.corpus,
-                self.policy,
-                Model::Random(Random::new(self.corpus)),
-            );
+            let random =
+                Fit::new(self.corpus, self.policy, Model::Random(Random::new(self.corpus)));
             best = better(best, self.search(random, &[2.0, 3.0]), HANDICAP);
         }
 
@@ -65,11 +62,8 @@ impl<'a> Contest<'a> {
         habitual.adopt(habits);
         let (score, noise) = (best.fit.score(), 5.0 + NEGLIGIBLE * turns);
         if habitual.score().max(chatter.score()) < score + noise {
-            let speakers = if best.fit.is_random() {
-                Speakers::Random
-            } else {
-                Speakers::Purposeful
-            };
+            let speakers =
+                if best.fit.is_random() { Speakers::Random } else { Speakers::Purposeful };
             return Verdict {
                 search: best,
                 speakers,
@@ -83,20 +77,11 @@ impl<'a> Contest<'a> {
         drop_mere_habits(&mut habitual, &mut chatter);
         let margin = habitual.fit.score() - chatter.score() - noise;
         if margin > 0.0 && habitual.fit.entries().next().is_some() {
-            return Verdict {
-                search: habitual,
-                speakers: Speakers::Habitual,
-                margin,
-            };
+            return Verdict { search: habitual, speakers: Speakers::Habitual, margin };
         }
         // Commitments that are hardly ever violated are still worth showing as guesses.
-        best.fit
-            .discard(|trace| trace.violations * 20 >= trace.episodes.len());
-        Verdict {
-            search: best,
-            speakers: Speakers::Scripted,
-            margin: 0.0,
-        }
+        best.fit.discard(|trace| trace.violations * 20 >= trace.episodes.len());
+        Verdict { search: best, speakers: Speakers::Scripted, margin: 0.0 }
     }
 
     fn purposeful(&self, habits: Habits, eagerness: f64) -> Fit<'a> {
@@ -123,13 +108,7 @@ impl<'a> Contest<'a> {
         // place. So a second search heeds them only once it has found what speech alone shows.
         let second = fit.blind_to_punishments().map(|blind| {
             let mut heeding = fit.clone();
-            heeding.apply(
-                &climb(blind, warm_up)
-                    .fit
-                    .specification()
-                    .iter()
-                    .collect::<Edits>(),
-            );
+            heeding.apply(&climb(blind, warm_up).fit.specification().iter().collect::<Edits>());
             climb(heeding, &[])
         });
         let first = climb(fit, warm_up);
@@ -151,14 +130,8 @@ impl<'a> Contest<'a> {
 /// become its rivals.
 fn better<'a>(first: Search<'a>, second: Search<'a>, handicap: f64) -> Search<'a> {
     let lead = second.fit.score() - handicap - first.fit.score();
-    let (mut winner, loser) = if lead > 0.0 {
-        (second, first)
-    } else {
-        (first, second)
-    };
-    winner
-        .rivals
-        .absorb(loser.fit.specification(), &loser.rivals, -lead.abs());
+    let (mut winner, loser) = if lead > 0.0 { (second, first) } else { (first, second) };
+    winner.rivals.absorb(loser.fit.specification(), &loser.rivals, -lead.abs());
     winner
 }
 

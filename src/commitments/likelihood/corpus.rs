@@ -78,24 +78,13 @@ impl<'a> Corpus<'a> {
                 }
                 occurrences[word.index()].push(turns.len() as u32);
                 let stage = Stage::new(left[speaker.index()], left[speaker.other().index()]);
-                turns.push(Turn {
-                    word,
-                    speaker,
-                    stage,
-                    interaction: index as u32,
-                    end,
-                });
+                turns.push(Turn { word, speaker, stage, interaction: index as u32, end });
             }
         }
         let heard = Word::all(occurrences.len())
             .filter(|word| !occurrences[word.index()].is_empty())
             .collect();
-        Self {
-            interactions,
-            turns,
-            occurrences,
-            heard,
-        }
+        Self { interactions, turns, occurrences, heard }
     }
 
     /// The length of a table indexed by word.
@@ -104,9 +93,7 @@ impl<'a> Corpus<'a> {
     }
 
     pub fn occurrences(&self, word: Word) -> &[u32] {
-        self.occurrences
-            .get(word.index())
-            .map_or(&[], Vec::as_slice)
+        self.occurrences.get(word.index()).map_or(&[], Vec::as_slice)
     }
 
     pub fn frequency(&self, word: Word) -> f64 {

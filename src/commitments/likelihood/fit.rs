@@ -97,9 +97,8 @@ impl<'a> Fit<'a> {
 
     /// What the clause with `terms` would do after the edits last given to [`Fit::gain`].
     pub fn trial(&self, terms: Terms) -> Option<&Trace> {
-        let entry = self.trial[..self.trial_length]
-            .iter()
-            .find(|entry| entry.clause.terms == terms);
+        let entry =
+            self.trial[..self.trial_length].iter().find(|entry| entry.clause.terms == terms);
         entry.map(|entry| &entry.trace)
     }
 
@@ -112,10 +111,7 @@ impl<'a> Fit<'a> {
             Model::Purposeful(model) => model.log_likelihood(),
             Model::Random(model) => model.baseline,
         };
-        let punishments = self
-            .punishments
-            .as_ref()
-            .map_or(0.0, Punishments::log_likelihood);
+        let punishments = self.punishments.as_ref().map_or(0.0, Punishments::log_likelihood);
         speech + punishments + self.entries().map(|entry| entry.worth).sum::<f64>()
     }
 
@@ -140,8 +136,7 @@ impl<'a> Fit<'a> {
             self.entries.remove(&terms);
         }
         let made = self.trial.drain(..std::mem::take(&mut self.trial_length));
-        self.entries
-            .extend(made.map(|entry| (entry.clause.terms, entry)));
+        self.entries.extend(made.map(|entry| (entry.clause.terms, entry)));
         (gain, undo)
     }
 
@@ -161,12 +156,7 @@ impl<'a> Fit<'a> {
             let clause = self.edited(terms, edits);
             if clause.words(Operation::Create).next().is_none() {
                 all.retain(|(_, meaning)| meaning.terms() != Some(terms));
-                all.extend(
-                    clause
-                        .members
-                        .iter()
-                        .map(|&(word, _)| (word, Meaning::None)),
-                );
+                all.extend(clause.members.iter().map(|&(word, _)| (word, Meaning::None)));
             }
         }
         all.retain(|&mut (word, meaning)| meaning != self.specification.meaning(word));
@@ -174,9 +164,8 @@ impl<'a> Fit<'a> {
     }
 
     fn touched(&self, edits: &[(Word, Meaning)]) -> SmallVec<[Terms; 4]> {
-        let meanings = edits
-            .iter()
-            .flat_map(|&(word, meaning)| [self.specification.meaning(word), meaning]);
+        let meanings =
+            edits.iter().flat_map(|&(word, meaning)| [self.specification.meaning(word), meaning]);
         let mut touched: SmallVec<[Terms; 4]> = meanings.filter_map(Meaning::terms).collect();
         touched.sort_unstable();
         touched.dedup();
@@ -184,17 +173,12 @@ impl<'a> Fit<'a> {
     }
 
     fn edited(&self, terms: Terms, edits: &[(Word, Meaning)]) -> Clause {
-        let mut clause = self
-            .entry(terms)
-            .map_or(Clause::empty(terms), |entry| entry.clause.clone());
-        clause
-            .members
-            .retain(|member| edits.iter().all(|edit| edit.0 != member.0));
+        let mut clause =
+            self.entry(terms).map_or(Clause::empty(terms), |entry| entry.clause.clone());
+        clause.members.retain(|member| edits.iter().all(|edit| edit.0 != member.0));
         for &(word, meaning) in edits {
             let joins = meaning.parts().filter(|parts| parts.1 == terms);
-            clause
-                .members
-                .extend(joins.map(|(operation, _)| (word, operation)));
+            clause.members.extend(joins.map(|(operation, _)| (word, operation)));
         }
         clause
     }
@@ -212,20 +196,13 @@ impl<'a> Fit<'a> {
                 self.trial_length += 1;
             }
         }
-        let old: SmallVec<[&Entry; 4]> = touched
-            .iter()
-            .filter_map(|terms| self.entries.get(terms))
-            .collect();
+        let old: SmallVec<[&Entry; 4]> =
+            touched.iter().filter_map(|terms| self.entries.get(terms)).collect();
         let new = &self.trial[..self.trial_length];
-        let signed = || {
-            old.iter()
-                .map(|&entry| (entry, -1))
-                .chain(new.iter().map(|entry| (entry, 1)))
-        };
+        let signed =
+            || old.iter().map(|&entry| (entry, -1)).chain(new.iter().map(|entry| (entry, 1)));
 
-        let mut gain: f64 = signed()
-            .map(|(entry, sign)| f64::from(sign) * entry.worth)
-            .sum();
+        let mut gain: f64 = signed().map(|(entry, sign)| f64::from(sign) * entry.worth).sum();
         if let Model::Purposeful(model) = &mut self.model {
             let old: SmallVec<[&Trace; 4]> = old.iter().map(|entry| &entry.trace).collect();
             let new: SmallVec<[&Trace; 4]> = new.iter().map(|entry| &entry.trace).collect();
@@ -235,9 +212,7 @@ impl<'a> Fit<'a> {
             let mut shift = |entry: &Entry, sign| {
                 punishments.shift(self.replayer.corpus, &entry.clause, &entry.trace, sign)
             };
-            gain += signed()
-                .map(|(entry, sign)| shift(entry, sign))
-                .sum::<f64>();
+            gain += signed().map(|(entry, sign)| shift(entry, sign)).sum::<f64>();
             if !commit {
                 signed().for_each(|(entry, sign)| _ = shift(entry, -sign));
             }
@@ -253,26 +228,17 @@ impl<'a> Fit<'a> {
         let mut worth =
             -names * (corpus.heard.len() as f64).ln() - self.penalty * trace.violations as f64;
         for word in clause.words(Operation::Cancel) {
-            worth += self
-                .permissions
-                .evidence(corpus, policy, word, clause.terms);
+            worth += self.permissions.evidence(corpus, policy, word, clause.terms);
         }
         worth += match &self.model {
             Model::Purposeful(model) => {
                 -model.individualise(&mut trace, corpus.frequency(clause.terms.antecedent))
             }
-            Model::Random(model) => model.constraint(
-                corpus,
-                &clause,
-                self.semantics(),
-                1.0 - (-self.penalty).exp(),
-            ),
+            Model::Random(model) => {
+                model.constraint(corpus, &clause, self.semantics(), 1.0 - (-self.penalty).exp())
+            }
         };
-        Entry {
-            clause,
-            trace,
-            worth,
-        }
+        Entry { clause, trace, worth }
     }
 
     /// Reads the same specification under `semantics`.
@@ -283,10 +249,7 @@ impl<'a> Fit<'a> {
 
     /// The same fit without the punishments, if there are any.
     pub fn blind_to_punishments(&self) -> Option<Self> {
-        self.punishments.as_ref().map(|_| Self {
-            punishments: None,
-            ..self.clone()
-        })
+        self.punishments.as_ref().map(|_| Self { punishments: None, ..self.clone() })
     }
 
     /// Lets `habits` explain what the commitments do not.
@@ -336,9 +299,7 @@ impl<'a> Fit<'a> {
                 .sum(),
         };
         // Before there is any clause, expect one violation in twenty.
-        ((chances + 10.0) / (self.violations() as f64 + 0.5))
-            .ln()
-            .max(1.0)
+        ((chances + 10.0) / (self.violations() as f64 + 0.5)).ln().max(1.0)
     }
 
     /// How often debtors cancel for each time they discharge, when they can do either.
@@ -353,18 +314,12 @@ impl<'a> Fit<'a> {
                 .filter(|episode| episode.could_cancel)
         };
         let count = |ending| {
-            choices()
-                .filter(|episode| episode.ending == Some(ending))
-                .count() as f64
-                + 1.0
+            choices().filter(|episode| episode.ending == Some(ending)).count() as f64 + 1.0
         };
         let (cancelled, discharged) = (count(Change::Cancelled), count(Change::Discharged));
         let even = (cancelled + discharged) / 2.0;
         let imbalance = cancelled * (cancelled / even).ln() + discharged * (discharged / even).ln();
-        let pairs = self
-            .entries()
-            .flat_map(|entry| entry.clause.words(Operation::Cancel))
-            .count();
+        let pairs = self.entries().flat_map(|entry| entry.clause.words(Operation::Cancel)).count();
         if cancelled < discharged && imbalance > 4.0 + 0.7 * pairs as f64 {
             (cancelled / discharged) as f32
         } else {

@@ -30,11 +30,7 @@ impl Context {
             (group, *pairs.entry((group, turn.word)).or_insert(next.1))
         };
         let cells = corpus.turns.iter().enumerate().map(cell).collect();
-        Self {
-            cells,
-            sizes: (groups.len(), pairs.len()),
-            strength: 1e9,
-        }
+        Self { cells, sizes: (groups.len(), pairs.len()), strength: 1e9 }
     }
 
     /// Refines `rates` by this context, first choosing its strength if `tune`.
@@ -51,9 +47,7 @@ impl Context {
                 / (others(groups[group as usize]) + strength)
         };
         let fit = |strength| -> f64 {
-            (0..rates.len())
-                .map(|at| idle[at] * refined(at, rates[at], strength).ln())
-                .sum()
+            (0..rates.len()).map(|at| idle[at] * refined(at, rates[at], strength).ln()).sum()
         };
         let tuned = tune.then(|| STRENGTHS.map(|strength| (fit(strength), strength)));
         let best = tuned.and_then(|fits| fits.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)));

@@ -71,26 +71,13 @@ pub fn refit(interactions: &[Interaction], policy: &Policy, earlier: &Specificat
     if corpus.turns.is_empty() {
         return Inference::default();
     }
-    let contest = Contest {
-        corpus: &corpus,
-        policy,
-        creates: &Creates::find(&corpus),
-        earlier,
-    };
-    let Verdict {
-        mut search,
-        speakers,
-        margin,
-    } = contest.run();
+    let contest = Contest { corpus: &corpus, policy, creates: &Creates::find(&corpus), earlier };
+    let Verdict { mut search, speakers, margin } = contest.run();
     // Any three rare words in a row make a commitment that was kept once.
-    search
-        .fit
-        .discard(|trace| trace.episodes.len() - trace.violations < 2);
+    search.fit.discard(|trace| trace.episodes.len() - trace.violations < 2);
     let mut beliefs = confidence::beliefs(&search.fit, &search.rivals);
     if margin < CONVINCING {
-        beliefs
-            .iter_mut()
-            .for_each(|belief| belief.confident = false);
+        beliefs.iter_mut().for_each(|belief| belief.confident = false);
     }
     Inference {
         specification: search.fit.specification().clone(),

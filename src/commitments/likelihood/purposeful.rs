@@ -59,13 +59,7 @@ impl Purposeful {
     pub fn new(corpus: &Corpus, mut habits: Habits, eagerness: f64) -> Self {
         let idle_rates = habits.rates(corpus, &vec![1.0; corpus.turns.len()], true);
         let guess = Boosts::guess(eagerness);
-        let mut model = Self {
-            habits,
-            guess,
-            boosts: guess,
-            idle_rates,
-            odds: Vec::new(),
-        };
+        let mut model = Self { habits, guess, boosts: guess, idle_rates, odds: Vec::new() };
         model.rebuild(&[]);
         model
     }
@@ -81,11 +75,7 @@ impl Purposeful {
     pub fn individualise(&self, trace: &mut Trace, antecedent_frequency: f64) -> f64 {
         const COST: f64 = 6.0;
         let (mut taken, mut by_chance, mut by_boost) = (0.0, 0.0, 0.0);
-        for opening in trace
-            .openings
-            .iter()
-            .filter(|opening| opening.motive == Motive::Detach)
-        {
+        for opening in trace.openings.iter().filter(|opening| opening.motive == Motive::Detach) {
             let boost = self.boosts.of(opening) * f64::from(opening.offered);
             taken += f64::from(opening.taken > 0.0);
             by_chance += antecedent_frequency / (1.0 + boost);
@@ -98,10 +88,7 @@ impl Purposeful {
             return 0.0;
         }
         let scale = ((fitted - by_chance) / by_boost).max(1e-3) as f32;
-        for opening in trace
-            .openings
-            .iter_mut()
-            .filter(|opening| opening.motive == Motive::Detach)
+        for opening in trace.openings.iter_mut().filter(|opening| opening.motive == Motive::Detach)
         {
             opening.offered *= scale;
             opening.taken *= scale;
@@ -110,10 +97,7 @@ impl Purposeful {
     }
 
     pub fn log_likelihood(&self) -> f64 {
-        self.odds
-            .iter()
-            .map(|(odds, _)| (odds.said / odds.all).ln())
-            .sum()
+        self.odds.iter().map(|(odds, _)| (odds.said / odds.all).ln()).sum()
     }
 
     /// The change in log-likelihood if the `old` traces gave way to the `new`, which they do if
@@ -129,19 +113,12 @@ impl Purposeful {
         }
         // One logarithm serves a run of turns, short enough that the products stay in range.
         let mut gain = 0.0;
-        for run in old
-            .iter()
-            .chain(new)
-            .flat_map(|trace| trace.openings.chunks(16))
-        {
+        for run in old.iter().chain(new).flat_map(|trace| trace.openings.chunks(16)) {
             let (mut above, mut below) = (1.0, 1.0);
             for opening in run {
                 let (odds, pending) = &mut self.odds[opening.turn as usize];
                 let change = std::mem::take(pending);
-                let next = Odds {
-                    said: odds.said + change.said,
-                    all: odds.all + change.all,
-                };
+                let next = Odds { said: odds.said + change.said, all: odds.all + change.all };
                 above *= next.said * odds.all;
                 below *= odds.said * next.all;
                 if commit {
@@ -175,11 +152,7 @@ impl Purposeful {
                 .collect();
             // Idle speech is held at weight 1, so the boosts absorb the change in its weight.
             let idle_weight = idle.iter().sum::<f64>()
-                / self
-                    .odds
-                    .iter()
-                    .map(|(odds, _)| odds.all.recip())
-                    .sum::<f64>();
+                / self.odds.iter().map(|(odds, _)| odds.all.recip()).sum::<f64>();
             for motive in [Motive::Detach, Motive::Settle, Motive::Release] {
                 for stage in Stage::all() {
                     let guess = *self.guess.at(motive, stage);
@@ -196,11 +169,8 @@ impl Purposeful {
 
     fn rebuild(&mut self, traces: &[&Trace]) {
         self.odds.clear();
-        self.odds.extend(
-            self.idle_rates
-                .iter()
-                .map(|&said| (Odds { said, all: 1.0 }, Odds::default())),
-        );
+        self.odds
+            .extend(self.idle_rates.iter().map(|&said| (Odds { said, all: 1.0 }, Odds::default())));
         for opening in traces.iter().flat_map(|trace| &trace.openings) {
             let (odds, _) = &mut self.odds[opening.turn as usize];
             odds.said += self.boosts.of(opening) * f64::from(opening.taken);

@@ -29,11 +29,8 @@ impl Random {
             let weight = corpus.interactions.len() as f64 / sample.len() as f64;
             let mut orders = BTreeMap::new();
             for interaction in sample {
-                let order: Vec<Side> = interaction
-                    .messages
-                    .iter()
-                    .map(|message| message.speaker)
-                    .collect();
+                let order: Vec<Side> =
+                    interaction.messages.iter().map(|message| message.speaker).collect();
                 *orders.entry(order).or_default() += weight;
             }
             orders
@@ -46,10 +43,7 @@ impl Random {
         };
         let rates = Habits::default().rates(corpus, &vec![1.0; corpus.turns.len()], false);
         let baseline = rates.iter().map(|rate| rate.ln()).sum();
-        Self {
-            orders: orders.into_iter().collect(),
-            baseline,
-        }
+        Self { orders: orders.into_iter().collect(), baseline }
     }
 
     /// What `clause` adds to the log-likelihood, if a share `struck` of violations is struck out.

@@ -20,11 +20,7 @@ impl Seat {
     /// Said no cancel word (0), said one idly (1), or really cancelled (2). The paper punishes
     /// only the last, the authors' code the last two, and the data decide between them.
     fn conduct(&self) -> usize {
-        if self.cancellations > 0 {
-            2
-        } else {
-            usize::from(self.cancel_words > 0)
-        }
+        if self.cancellations > 0 { 2 } else { usize::from(self.cancel_words > 0) }
     }
 }
 
@@ -46,16 +42,9 @@ impl Punishments {
                 cancellations: 0,
             })
         });
-        let mut model = Self {
-            seats: seats.collect(),
-            log_rates: Default::default(),
-        };
+        let mut model = Self { seats: seats.collect(), log_rates: Default::default() };
         model.refit();
-        model
-            .seats
-            .iter()
-            .any(|seat| seat.punished == Some(true))
-            .then_some(model)
+        model.seats.iter().any(|seat| seat.punished == Some(true)).then_some(model)
     }
 
     pub fn refit(&mut self) {
@@ -69,18 +58,13 @@ impl Punishments {
             (punished + prior) / (spared + punished + 1.0)
         };
         let innocent = rate(counts[0], 0.5);
-        let rates = [
-            innocent,
-            rate(counts[1], innocent).max(innocent),
-            rate(counts[2], 0.9).max(innocent),
-        ];
+        let rates =
+            [innocent, rate(counts[1], innocent).max(innocent), rate(counts[2], 0.9).max(innocent)];
         self.log_rates = rates.map(|rate| [(1.0 - rate).ln(), rate.ln()]);
     }
 
     fn log_rate(&self, seat: &Seat) -> f64 {
-        seat.punished.map_or(0.0, |punished| {
-            self.log_rates[seat.conduct()][usize::from(punished)]
-        })
+        seat.punished.map_or(0.0, |punished| self.log_rates[seat.conduct()][usize::from(punished)])
     }
 
     pub fn log_likelihood(&self) -> f64 {
@@ -89,16 +73,11 @@ impl Punishments {
 
     /// Adds a clause (`sign` 1) or takes it away (-1), and returns the change in log-likelihood.
     pub fn shift(&mut self, corpus: &Corpus, clause: &Clause, trace: &Trace, sign: i32) -> f64 {
-        let said = clause
-            .words(Operation::Cancel)
-            .flat_map(|word| corpus.occurrences(word));
-        let cancelled = trace
-            .episodes
-            .iter()
-            .filter(|episode| episode.ending == Some(Change::Cancelled));
-        let shifts = said
-            .map(|&at| (at, sign, 0))
-            .chain(cancelled.map(|episode| (episode.last, 0, sign)));
+        let said = clause.words(Operation::Cancel).flat_map(|word| corpus.occurrences(word));
+        let cancelled =
+            trace.episodes.iter().filter(|episode| episode.ending == Some(Change::Cancelled));
+        let shifts =
+            said.map(|&at| (at, sign, 0)).chain(cancelled.map(|episode| (episode.last, 0, sign)));
         let mut gain = 0.0;
         for (at, words, cancellations) in shifts {
             let seat = corpus.turns[at as usize].seat();
@@ -129,9 +108,7 @@ impl Permissions {
         if rules.is_empty() {
             return 0.0;
         }
-        self.known
-            .entry(rules)
-            .or_insert_with(|| Self::weigh(corpus, policy, terms))[word.index()]
+        self.known.entry(rules).or_insert_with(|| Self::weigh(corpus, policy, terms))[word.index()]
     }
 
     fn weigh(corpus: &Corpus, policy: &Policy, terms: Terms) -> Vec<f64> {

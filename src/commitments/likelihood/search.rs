@@ -113,10 +113,7 @@ impl<'a> Search<'a> {
     }
 
     fn clauses(&self) -> Vec<Clause> {
-        self.fit
-            .entries()
-            .map(|entry| entry.clause.clone())
-            .collect()
+        self.fit.entries().map(|entry| entry.clause.clone()).collect()
     }
 
     /// Runs `steps`, which may go downhill on the way, and undoes them unless they end higher.
@@ -188,31 +185,18 @@ impl<'a> Search<'a> {
     }
 
     fn best_create(&mut self, word: Word) -> Move {
-        let lists = if self.fit.is_random() {
-            &self.creates.avoided
-        } else {
-            &self.creates.sought
-        };
+        let lists = if self.fit.is_random() { &self.creates.avoided } else { &self.creates.sought };
         let mut candidates = lists[word.index()].clone();
         // The word may be a synonym of another create.
         let shares_antecedent = |terms: &Terms| {
-            lists[word.index()]
-                .iter()
-                .any(|other| other.antecedent == terms.antecedent)
+            lists[word.index()].iter().any(|other| other.antecedent == terms.antecedent)
         };
-        let existing = self
-            .fit
-            .entries()
-            .map(|entry| entry.clause.terms)
-            .filter(shares_antecedent);
+        let existing = self.fit.entries().map(|entry| entry.clause.terms).filter(shares_antecedent);
         candidates.extend(
             existing.filter(|terms| !terms.mentions(word) && !lists[word.index()].contains(terms)),
         );
 
-        let mut best_move = Move {
-            gain: 0.0,
-            edits: Edits::new(),
-        };
+        let mut best_move = Move { gain: 0.0, edits: Edits::new() };
         let mut promising = Vec::new();
         for terms in candidates {
             let bare = self.weigh(smallvec![(word, Meaning::Create(terms))]);
@@ -242,19 +226,14 @@ impl<'a> Search<'a> {
             let Some(trace) = self.fit.trial(terms) else {
                 break;
             };
-            let violated = trace
-                .episodes
-                .iter()
-                .filter(|episode| episode.ending.is_none());
+            let violated = trace.episodes.iter().filter(|episode| episode.ending.is_none());
             let free = |word| {
                 !terms.mentions(word)
                     && current.edits.iter().all(|edit| edit.0 != word)
                     && self.fit.specification().meaning(word).terms() != Some(terms)
             };
             let mut next = current.clone();
-            let closers = self
-                .closers
-                .find(self.fit.corpus(), violated, free, breadth);
+            let closers = self.closers.find(self.fit.corpus(), violated, free, breadth);
             if let Some(&(word, Operation::Cancel)) = closers.first() {
                 self.coveted.insert((word, current.edits[0].0));
             }
@@ -279,19 +258,11 @@ impl<'a> Search<'a> {
         let free = |word| entry.clause.relevant_words().all(|other| other != word);
         let episodes = entry.trace.episodes.iter();
         let violated = episodes.clone().filter(|episode| episode.ending.is_none());
-        let mut closers = self
-            .closers
-            .find(self.fit.corpus(), violated, free, tries / 2);
-        closers.extend(
-            self.closers
-                .find(self.fit.corpus(), episodes, free, tries / 2),
-        );
+        let mut closers = self.closers.find(self.fit.corpus(), violated, free, tries / 2);
+        closers.extend(self.closers.find(self.fit.corpus(), episodes, free, tries / 2));
         closers.sort_unstable();
         closers.dedup();
-        let mut best = Move {
-            gain: 0.0,
-            edits: Edits::new(),
-        };
+        let mut best = Move { gain: 0.0, edits: Edits::new() };
         for (word, operation) in closers {
             best.keep_better(self.weigh(smallvec![(word, operation.on(terms))]));
         }
@@ -305,22 +276,12 @@ impl<'a> Search<'a> {
         };
         let clause = entry.clause.clone();
         let free = |word| clause.relevant_words().all(|other| other != word);
-        let said = self
-            .closers
-            .find(self.fit.corpus(), entry.trace.episodes.iter(), free, 16);
-        let mut best_move = Move {
-            gain: 0.0,
-            edits: Edits::new(),
-        };
-        for (word, _) in said
-            .into_iter()
-            .filter(|closer| closer.1 == Operation::Cancel)
-        {
+        let said = self.closers.find(self.fit.corpus(), entry.trace.episodes.iter(), free, 16);
+        let mut best_move = Move { gain: 0.0, edits: Edits::new() };
+        for (word, _) in said.into_iter().filter(|closer| closer.1 == Operation::Cancel) {
             let other = Terms::new(terms.antecedent, word);
-            let edits = clause
-                .members
-                .iter()
-                .map(|&(member, operation)| (member, operation.on(other)));
+            let edits =
+                clause.members.iter().map(|&(member, operation)| (member, operation.on(other)));
             let bare = self.weigh(edits.collect());
             best_move.keep_better(self.with_closers(other, bare));
         }
@@ -344,27 +305,17 @@ impl<'a> Search<'a> {
             .filter(|entry| entry.clause.terms != not && !entry.clause.terms.mentions(word))
         {
             let mut counts = [0.0; 2];
-            for episode in entry
-                .trace
-                .episodes
-                .iter()
-                .filter(|episode| episode.ending.is_none())
-            {
+            for episode in entry.trace.episodes.iter().filter(|episode| episode.ending.is_none()) {
                 let turns = &corpus.turns[episode.created as usize..=episode.last as usize];
                 if let Some(turn) = turns.iter().rfind(|turn| turn.word == word) {
                     counts[usize::from(turn.speaker == episode.debtor)] += 1.0;
                 }
             }
-            let meanings = [
-                Meaning::Release(entry.clause.terms),
-                Meaning::Cancel(entry.clause.terms),
-            ];
+            let meanings =
+                [Meaning::Release(entry.clause.terms), Meaning::Cancel(entry.clause.terms)];
             needs.extend(counts.into_iter().zip(meanings).filter(|need| need.0 > 0.0));
         }
-        let mut best_move = Move {
-            gain: 0.0,
-            edits: Edits::new(),
-        };
+        let mut best_move = Move { gain: 0.0, edits: Edits::new() };
         for meaning in best(needs, 3) {
             best_move.keep_better(self.weigh(smallvec![(word, meaning)]));
         }
@@ -382,14 +333,9 @@ impl<'a> Search<'a> {
                 break;
             };
             let swapped = Terms::new(terms.antecedent, promoted);
-            let others = entry
-                .clause
-                .members
-                .iter()
-                .filter(|member| member.0 != promoted);
-            let mut edits: Edits = others
-                .map(|&(word, operation)| (word, operation.on(swapped)))
-                .collect();
+            let others = entry.clause.members.iter().filter(|member| member.0 != promoted);
+            let mut edits: Edits =
+                others.map(|&(word, operation)| (word, operation.on(swapped))).collect();
             let demoted = terms.consequent;
             let robbed = self.fit.specification().meaning(demoted);
             edits.push((demoted, Meaning::Cancel(swapped)));
@@ -411,9 +357,7 @@ impl<'a> Search<'a> {
         if self.fit.specification().meaning(cancel) == Meaning::None {
             self.attempt(|search| search.reconsider(cancel));
         }
-        let suitors = self
-            .coveted
-            .range((cancel, Word(0))..=(cancel, Word(u32::MAX)));
+        let suitors = self.coveted.range((cancel, Word(0))..=(cancel, Word(u32::MAX)));
         for suitor in suitors.map(|pair| pair.1).collect::<Vec<_>>() {
             let is_free = self.fit.specification().meaning(cancel) == Meaning::None;
             if is_free && self.fit.specification().meaning(suitor).terms() != Some(first) {

@@ -68,11 +68,7 @@ pub(super) struct Claim<'a> {
 impl<'a> Claim<'a> {
     /// A claim about values that are shown with so many `decimals`.
     pub fn new(source: &'a str, text: &'a str, decimals: usize) -> Self {
-        Self {
-            source,
-            text,
-            decimals,
-        }
+        Self { source, text, decimals }
     }
 
     /// That a value is `stated`, give or take `margin`.
@@ -113,21 +109,13 @@ impl<'a> Claim<'a> {
 
     /// A claim that simply holds or not.
     pub fn holds(self, stated: &str, holds: bool, shown: [String; 2]) -> Finding {
-        self.finding(
-            stated.to_owned(),
-            String::new(),
-            Agreement::of(holds, false),
-            shown,
-        )
+        self.finding(stated.to_owned(), String::new(), Agreement::of(holds, false), shown)
     }
 
     /// A measure of our own, on which the paper is silent.
     pub fn unclaimed(self, values: [f64; 2]) -> Finding {
         let shown = values.map(|value| fixed(value, self.decimals));
-        Finding {
-            reproduces: None,
-            ..self.holds(NO_VALUE, false, shown)
-        }
+        Finding { reproduces: None, ..self.holds(NO_VALUE, false, shown) }
     }
 
     fn finding(
@@ -157,15 +145,8 @@ mod tests {
 
     #[test]
     fn a_number_is_judged_by_its_distance_and_no_value_never_agrees() {
-        let judge = |value| {
-            Claim::new("", "", 2)
-                .about(0.5, 0.1, [value, 0.5])
-                .reproduces
-        };
-        assert_eq!(
-            [0.4, 0.65, 0.75, f64::NAN].map(judge),
-            [Yes, Partly, No, No].map(Some)
-        );
+        let judge = |value| Claim::new("", "", 2).about(0.5, 0.1, [value, 0.5]).reproduces;
+        assert_eq!([0.4, 0.65, 0.75, f64::NAN].map(judge), [Yes, Partly, No, No].map(Some));
     }
 
     #[test]

@@ -6,13 +6,7 @@ use super::{Agreement, Reproduction, Subject};
 use crate::experiment::report::{Page, Style, Table};
 
 pub fn compose(subject: &Subject, reproduction: &Reproduction) -> Page {
-    let Reproduction {
-        trials,
-        first_seed,
-        findings,
-        build,
-        ..
-    } = reproduction;
+    let Reproduction { trials, first_seed, findings, build, .. } = reproduction;
     let mut page = Page::new(subject.title);
     if reproduction.reduced {
         page.notice(format!(
@@ -27,11 +21,8 @@ pub fn compose(subject: &Subject, reproduction: &Reproduction) -> Page {
     ));
 
     page.heading("What reproduces");
-    let with = |agreement| {
-        findings
-            .iter()
-            .filter(move |finding| finding.reproduces == Some(agreement))
-    };
+    let with =
+        |agreement| findings.iter().filter(move |finding| finding.reproduces == Some(agreement));
     let [yes, partly, no] =
         [Agreement::Yes, Agreement::Partly, Agreement::No].map(|agreement| with(agreement).count());
     page.text(format!(
@@ -51,9 +42,7 @@ pub fn compose(subject: &Subject, reproduction: &Reproduction) -> Page {
     }
     let [theirs, ours] = subject.methods;
     let header = ["Where", "Claim", "Paper", theirs, "Reproduces", ours];
-    let mut table = Table::new("", header)
-        .styled(0..2, Style::Prose)
-        .styled([4], Style::Badge);
+    let mut table = Table::new("", header).styled(0..2, Style::Prose).styled([4], Style::Badge);
     for finding in findings {
         table.row([
             &finding.source,

@@ -108,21 +108,14 @@ struct Study {
 
 impl Study {
     fn new(header: impl IntoIterator<Item = impl ToString>) -> Self {
-        let mut study = Self {
-            page: Page::new(""),
-            findings: Vec::new(),
-            rows: Vec::new(),
-        };
+        let mut study = Self { page: Page::new(""), findings: Vec::new(), rows: Vec::new() };
         study.record(header);
         study
     }
 
     fn record(&mut self, row: impl IntoIterator<Item = impl ToString>) {
-        self.rows.push(
-            row.into_iter()
-                .map(|cell| text_cell(&cell.to_string()).into_owned())
-                .collect(),
-        );
+        self.rows
+            .push(row.into_iter().map(|cell| text_cell(&cell.to_string()).into_owned()).collect());
     }
 }
 
@@ -151,12 +144,7 @@ pub fn reproduce(
         Paper::Ddnr => ddnr::SUBJECT,
         Paper::Commitments => commitments::SUBJECT,
     };
-    let lab = Lab {
-        catalog,
-        workers,
-        scale,
-        seeds: scale.seeds(subject.trials),
-    };
+    let lab = Lab { catalog, workers, scale, seeds: scale.seeds(subject.trials) };
     let study = (subject.study)(&lab)?;
     let mut reproduction = Reproduction {
         version: VERSION,
@@ -174,15 +162,9 @@ pub fn reproduce(
 
     let save_data = || {
         let mut table = csv::Writer::from_path(out.join("runs.csv"))?;
-        study
-            .rows
-            .iter()
-            .try_for_each(|row| table.write_record(row))?;
+        study.rows.iter().try_for_each(|row| table.write_record(row))?;
         table.flush()?;
-        fs::write(
-            out.join("findings.json"),
-            serde_json::to_string_pretty(&reproduction)? + "\n",
-        )
+        fs::write(out.join("findings.json"), serde_json::to_string_pretty(&reproduction)? + "\n")
     };
     save_data().with_context(|| cannot_write(out))?;
     Ok(reproduction)

@@ -30,11 +30,7 @@ type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 pub(super) fn draw(figure: &Figure) -> String {
     let legend = place_legend(figure);
     let legend_rows = legend.last().map_or(0, |(_, row)| row + 1);
-    let title_height = if figure.title.is_empty() {
-        0
-    } else {
-        24 * SCALE
-    };
+    let title_height = if figure.title.is_empty() { 0 } else { 24 * SCALE };
     let top = title_height + legend_rows * LINE_HEIGHT + 4 * SCALE;
     let height = top + PLOT_HEIGHT;
 
@@ -42,21 +38,11 @@ pub(super) fn draw(figure: &Figure) -> String {
     let paint = |root: Area| -> Drawn {
         root.fill(&WHITE)?;
         let heading = font(14, HPos::Center);
-        write(
-            &root,
-            &shorten(&figure.title, 70),
-            &heading,
-            (WIDTH / 2, 14 * SCALE),
-        )?;
+        write(&root, &shorten(&figure.title, 70), &heading, (WIDTH / 2, 14 * SCALE))?;
         for (index, (series, (x, row))) in figure.series.iter().zip(legend).enumerate() {
             let y = title_height + row * LINE_HEIGHT + 12 * SCALE;
             Pen::new(&root, figure, index).draw_key((x, y))?;
-            write(
-                &root,
-                &legend_name(series),
-                &font(12, HPos::Left),
-                (x + 25 * SCALE, y),
-            )?;
+            write(&root, &legend_name(series), &font(12, HPos::Left), (x + 25 * SCALE, y))?;
         }
         plot(figure, &root, top)?;
         root.present()
@@ -99,13 +85,8 @@ fn legend_name(series: &Series) -> String {
 }
 
 fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
-    let points = || {
-        figure
-            .series
-            .iter()
-            .flat_map(|series| &series.points)
-            .filter(|point| is_drawn(point))
-    };
+    let points =
+        || figure.series.iter().flat_map(|series| &series.points).filter(|point| is_drawn(point));
     // A gap at either end still counts, so that related figures share their axis.
     let places = figure.series.iter().flat_map(|series| &series.points);
     let named = figure.categories.len();
@@ -114,14 +95,8 @@ fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
         0 => padded(places.map(|point| point.x)),
         _ => -0.5..named as f64 - 0.5,
     };
-    let spans = points()
-        .filter_map(|point| point.interval)
-        .chain(figure.y_span);
-    let y_range = padded(
-        points()
-            .map(|point| point.y)
-            .chain(spans.flat_map(<[f64; 2]>::from)),
-    );
+    let spans = points().filter_map(|point| point.interval).chain(figure.y_span);
+    let y_range = padded(points().map(|point| point.y).chain(spans.flat_map(<[f64; 2]>::from)));
 
     let x_ticks = match named {
         // A count has no ticks between its values.
@@ -162,11 +137,7 @@ fn plot(figure: &Figure, root: &Area, top: i32) -> Drawn {
     draw_categories(&figure.categories, root, axes, slot)?;
     // Series that share a category stand side by side in it.
     let count = figure.series.len() as i32;
-    let gap = if named > 0 {
-        (slot * 3 / 4 / count.max(1)).min(30 * SCALE)
-    } else {
-        0
-    };
+    let gap = if named > 0 { (slot * 3 / 4 / count.max(1)).min(30 * SCALE) } else { 0 };
     for index in 0..figure.series.len() {
         let shift = gap * (2 * index as i32 + 1 - count) / 2;
         let at = |x: f64, y: f64| {
@@ -187,12 +158,7 @@ fn draw_categories(names: &[String], root: &Area, axes: &Axes, slot: i32) -> Dra
         let split = too_long.and_then(|(end, _)| name[..end].rfind(' '));
         let (first, second) = name.split_at(split.unwrap_or(name.len()));
         for (line, down) in [(first, 12), (second.trim(), 26)] {
-            write(
-                root,
-                &shorten(line, room),
-                &font(12, HPos::Center),
-                (x, y + down * SCALE),
-            )?;
+            write(root, &shorten(line, room), &font(12, HPos::Center), (x, y + down * SCALE))?;
         }
     }
     Ok(())
@@ -230,16 +196,11 @@ fn tick_label(value: f64) -> String {
 fn font(pixels: i32, align: HPos) -> TextStyle<'static> {
     // Plotters divides a font's size by 1.24.
     let font = (FONT, f64::from(pixels * SCALE) * 1.24).into_font();
-    font.color(&RGBColor(30, 30, 30))
-        .pos(Pos::new(align, VPos::Center))
+    font.color(&RGBColor(30, 30, 30)).pos(Pos::new(align, VPos::Center))
 }
 
 fn write(root: &Area, text: &str, style: &TextStyle, at: Pixel) -> Drawn {
-    if text.is_empty() {
-        Ok(())
-    } else {
-        root.draw_text(text, style, at)
-    }
+    if text.is_empty() { Ok(()) } else { root.draw_text(text, style, at) }
 }
 
 /// One line of at most `room` letters, without the control characters that XML forbids.
@@ -249,8 +210,5 @@ fn shorten(text: &str, room: usize) -> String {
     if line.chars().count() <= room {
         return line;
     }
-    line.chars()
-        .take(room.saturating_sub(1))
-        .chain(['…'])
-        .collect()
+    line.chars().take(room.saturating_sub(1)).chain(['…']).collect()
 }

@@ -33,10 +33,7 @@ impl<'a, 'b> Pen<'a, 'b> {
     pub fn new(root: &'a Area<'b>, figure: &'a Figure, index: usize) -> Self {
         let series = &figure.series[index];
         let has_markers = match series.mark {
-            Mark::Line => figure
-                .series
-                .iter()
-                .all(|any| any.points.len() <= FEW_POINTS),
+            Mark::Line => figure.series.iter().all(|any| any.points.len() <= FEW_POINTS),
             Mark::Dots | Mark::Hollow => true,
             Mark::Steps | Mark::Boxes => false,
         };
@@ -54,10 +51,9 @@ impl<'a, 'b> Pen<'a, 'b> {
         let middle = (x + 10 * SCALE, y);
         match self.series.mark {
             Mark::Line | Mark::Steps => self.line(vec![(x, y), (x + 20 * SCALE, y)], 7)?,
-            Mark::Boxes => self.rectangle(
-                (x + 4 * SCALE, y - 5 * SCALE),
-                (x + 16 * SCALE, y + 5 * SCALE),
-            )?,
+            Mark::Boxes => {
+                self.rectangle((x + 4 * SCALE, y - 5 * SCALE), (x + 16 * SCALE, y + 5 * SCALE))?
+            }
             Mark::Dots | Mark::Hollow => {}
         }
         if self.has_markers {
@@ -72,26 +68,20 @@ impl<'a, 'b> Pen<'a, 'b> {
             match self.series.mark {
                 Mark::Line => self.line(pixels.dedup().collect(), 7)?,
                 Mark::Steps => {
-                    let corners = pixels
-                        .clone()
-                        .tuple_windows()
-                        .flat_map(|(a, b)| [a, (b.0, a.1)]);
+                    let corners = pixels.clone().tuple_windows().flat_map(|(a, b)| [a, (b.0, a.1)]);
                     self.line(corners.chain(pixels.last()).dedup().collect(), 7)?;
                 }
                 _ => {}
             }
             let spread = |point: &Point| {
-                let (low, high) = point
-                    .interval
-                    .filter(|(low, high)| (high - low).is_finite())?;
+                let (low, high) = point.interval.filter(|(low, high)| (high - low).is_finite())?;
                 Some((at(point.x, low), at(point.x, high)))
             };
             if !self.has_markers && self.series.mark != Mark::Boxes {
                 let (low, high): (Vec<_>, Vec<_>) = stretch.iter().filter_map(spread).unzip();
                 let outline = low.into_iter().chain(high.into_iter().rev()).collect_vec();
                 if !outline.is_empty() {
-                    self.root
-                        .draw(&Polygon::new(outline, self.colour.mix(0.18)))?;
+                    self.root.draw(&Polygon::new(outline, self.colour.mix(0.18)))?;
                 }
                 continue;
             }
@@ -118,8 +108,7 @@ impl<'a, 'b> Pen<'a, 'b> {
         if pixels.len() < 2 {
             return Ok(());
         }
-        self.root
-            .draw(&PathElement::new(pixels, self.colour.stroke_width(width)))
+        self.root.draw(&PathElement::new(pixels, self.colour.stroke_width(width)))
     }
 
     fn dash(&self, (x, y): Pixel, reach: i32, width: u32) -> Drawn {
@@ -145,23 +134,16 @@ impl<'a, 'b> Pen<'a, 'b> {
         let long = r * 4 / 3;
         let corners = match self.shape {
             0 if hollow => {
-                return self
-                    .root
-                    .draw(&Circle::new((x, y), r, self.colour.stroke_width(5)));
+                return self.root.draw(&Circle::new((x, y), r, self.colour.stroke_width(5)));
             }
             0 => {
-                return self
-                    .root
-                    .draw(&Circle::new((x, y), r, self.colour.filled()));
+                return self.root.draw(&Circle::new((x, y), r, self.colour.filled()));
             }
             1 => vec![(-r, -r), (r, -r), (r, r), (-r, r)],
             2 => vec![(0, -long), (long, r), (-long, r)],
             _ => vec![(0, -long), (long, 0), (0, long), (-long, 0)],
         };
-        let corners = corners
-            .iter()
-            .map(|(dx, dy)| (x + dx, y + dy))
-            .collect_vec();
+        let corners = corners.iter().map(|(dx, dy)| (x + dx, y + dy)).collect_vec();
         if hollow {
             self.outline(&corners, 5)
         } else {

@@ -15,9 +15,8 @@ pub(super) struct Baseline {
 impl Baseline {
     pub fn parse(assignments: &[String], plan: &Plan) -> anyhow::Result<Option<Self>> {
         let find = |text: &String| {
-            let Some((key, value)) = text
-                .split_once('=')
-                .filter(|(key, _)| plan.keys().contains(key.trim()))
+            let Some((key, value)) =
+                text.split_once('=').filter(|(key, _)| plan.keys().contains(key.trim()))
             else {
                 // A bare value will do where only one key takes it.
                 let takers = plan
@@ -44,20 +43,13 @@ impl Baseline {
                 .with_context(|| format!("`{key}` never takes `{value}`: add it to --vary"))?;
             anyhow::Ok((at, level))
         };
-        let levels: Vec<_> = assignments
-            .iter()
-            .map(find)
-            .try_collect()
-            .context("--baseline")?;
+        let levels: Vec<_> = assignments.iter().map(find).try_collect().context("--baseline")?;
         ensure!(
             levels.iter().map(|(at, _)| at).all_unique(),
             "--baseline names one key twice: keep one"
         );
         let name = |&(at, level): &(usize, usize)| {
-            format!(
-                "{}={}",
-                plan.factors[at].key, plan.factors[at].values[level]
-            )
+            format!("{}={}", plan.factors[at].key, plan.factors[at].values[level])
         };
         let name = levels.iter().map(name).join(", ");
         Ok((!levels.is_empty()).then_some(Self { levels, name }))

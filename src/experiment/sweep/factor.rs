@@ -23,10 +23,7 @@ impl Factor {
             .split_once('=')
             .with_context(|| format!("`{text}` has no `=`: write KEY=A,B,C"))?;
         let key = key.trim();
-        ensure!(
-            key != "seed",
-            "seeds are varied by --seeds N, starting from --seed"
-        );
+        ensure!(key != "seed", "seeds are varied by --seeds N, starting from --seed");
         let param = settings.param(key)?;
         let mut values = Vec::new();
         for item in split_list(list)? {
@@ -38,10 +35,7 @@ impl Factor {
         if let Some(twice) = values.iter().duplicates().next() {
             bail!("`{key}` takes `{twice}` twice: keep one");
         }
-        Ok(Self {
-            key: key.to_owned(),
-            values,
-        })
+        Ok(Self { key: key.to_owned(), values })
     }
 
     /// The place of `value`, however it is spelt.
@@ -53,9 +47,7 @@ impl Factor {
                 || number(known).is_some_and(|known| number(value) == Some(known))
         };
         let values = || self.values.iter();
-        values()
-            .position(|known| known == value)
-            .or_else(|| values().position(alike))
+        values().position(|known| known == value).or_else(|| values().position(alike))
     }
 
     /// Its values, if all are numbers.
@@ -94,9 +86,7 @@ fn split_list(list: &str) -> anyhow::Result<Vec<&str>> {
 
 fn unquote(item: &str) -> &str {
     let inside = |quote| {
-        item.strip_prefix(quote)?
-            .strip_suffix(quote)
-            .filter(|inner| !inner.contains(quote))
+        item.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote))
     };
     inside('"').or_else(|| inside('\'')).unwrap_or(item)
 }
@@ -126,19 +116,12 @@ fn expand(item: &str, param: &Param) -> anyhow::Result<Vec<String>> {
         .ok()
         .filter(|step: &f64| step.is_normal() && *step > 0.0);
     let step = step.with_context(|| format!("the step of `{item}` must be a number above 0"))?;
-    ensure!(
-        from <= to,
-        "the range `{item}` runs backwards: put the smaller end first"
-    );
+    ensure!(from <= to, "the range `{item}` runs backwards: put the smaller end first");
     let steps = ((to - from) / step + 1e-9).floor();
     ensure!(steps < MAX_SETTINGS as f64, too_many(param.key));
     // Rounding to the decimals typed keeps 0.1 + 0.2 at 0.3.
-    let decimals = |number: f64| {
-        number
-            .to_string()
-            .split_once('.')
-            .map_or(0, |(_, tail)| tail.len())
-    };
+    let decimals =
+        |number: f64| number.to_string().split_once('.').map_or(0, |(_, tail)| tail.len());
     let decimals = decimals(from).max(decimals(step));
     let value = |index| format!("{:.decimals$}", from + step * index as f64);
     Ok((0..=steps as usize).map(value).collect())
@@ -153,10 +136,7 @@ mod tests {
     use super::*;
 
     fn values(text: &str) -> Result<Vec<String>, String> {
-        let settings = crate::Catalog::built_in()
-            .scene("junction")
-            .unwrap()
-            .settings;
+        let settings = crate::Catalog::built_in().scene("junction").unwrap().settings;
         Factor::parse(text, &settings)
             .map(|factor| factor.values)
             .map_err(|error| error.to_string())
@@ -168,14 +148,8 @@ mod tests {
             values("infringement=0.1..0.4:0.1,1").unwrap(),
             ["0.1", "0.2", "0.3", "0.4", "1"]
         );
-        assert_eq!(
-            values("infringement=0..1:0.4").unwrap(),
-            ["0", "0.4", "0.8"]
-        );
-        assert_eq!(
-            values("max_ticks=1_000..1_002").unwrap(),
-            ["1000", "1001", "1002"]
-        );
+        assert_eq!(values("infringement=0..1:0.4").unwrap(), ["0", "0.4", "0.8"]);
+        assert_eq!(values("max_ticks=1_000..1_002").unwrap(), ["1000", "1001", "1002"]);
     }
 
     #[test]

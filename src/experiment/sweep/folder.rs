@@ -48,10 +48,7 @@ impl Manifest {
     pub fn read(folder: &Path) -> anyhow::Result<Self> {
         let path = folder.join(MANIFEST);
         let json = fs::read(&path).with_context(|| {
-            format!(
-                "{} is not a sweep's folder: cannot read its {MANIFEST}",
-                folder.display()
-            )
+            format!("{} is not a sweep's folder: cannot read its {MANIFEST}", folder.display())
         })?;
         Self::parse(&json, &path)
     }
@@ -180,17 +177,9 @@ impl Folder {
         let plan = &manifest.plan;
         let runs =
             cut_back(RUNS, stored.ends.0, plan.runs_header()).with_context(|| stalled(path))?;
-        let series = plan
-            .every
-            .map(|_| cut_back(SERIES, stored.ends.1, plan.series_header()));
+        let series = plan.every.map(|_| cut_back(SERIES, stored.ends.1, plan.series_header()));
         let series = series.transpose().with_context(|| stalled(path))?;
-        Ok(Self {
-            path: path.to_owned(),
-            _lock: lock,
-            runs,
-            series,
-            done,
-        })
+        Ok(Self { path: path.to_owned(), _lock: lock, runs, series, done })
     }
 
     /// Hands a run to the operating system at once, so that a kill cannot lose it.
@@ -235,21 +224,16 @@ fn claim(folder: &Path, wanted: &Manifest) -> anyhow::Result<File> {
         );
     }
     let mut found = Vec::new();
-    file.read_to_end(&mut found)
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    file.read_to_end(&mut found).with_context(|| format!("cannot read {}", path.display()))?;
     let json = serde_json::to_string_pretty(wanted)? + "\n";
     // The folder is new, or a crash came before its first row.
-    if let Some(rest) = json
-        .as_bytes()
-        .strip_prefix(&*found)
-        .filter(|_| !folder.join(RUNS).exists())
+    if let Some(rest) =
+        json.as_bytes().strip_prefix(&*found).filter(|_| !folder.join(RUNS).exists())
     {
         let written = file
             .write_all(rest)
             .and_then(|()| fs::write(folder.join("scene.ron"), &wanted.plan.scene));
-        written
-            .and_then(|()| file.sync_data())
-            .with_context(|| stalled(folder))?;
+        written.and_then(|()| file.sync_data()).with_context(|| stalled(folder))?;
         return Ok(file);
     }
     let found = Manifest::parse(&found, &path)?;
@@ -268,12 +252,7 @@ fn claim(folder: &Path, wanted: &Manifest) -> anyhow::Result<File> {
 }
 
 fn open_untouched(path: &Path) -> io::Result<File> {
-    File::options()
-        .read(true)
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
 pub(super) fn stalled(folder: &Path) -> String {

@@ -14,21 +14,14 @@ use super::{Outcome, Shard, digest};
 /// `baseline`, that of the shards is used.
 pub fn merge(folders: &[PathBuf], out: &Path, baseline: &[String]) -> anyhow::Result<Outcome> {
     let (first, shards) = gather(folders, out)?;
-    let baseline = if baseline.is_empty() {
-        &first.baseline
-    } else {
-        baseline
-    };
+    let baseline = if baseline.is_empty() { &first.baseline } else { baseline };
     let manifest = Manifest::new(&first.name, baseline, Shard::WHOLE, &first.plan);
     let baseline = Baseline::parse(baseline, &manifest.plan)?;
 
     let mut readers = Vec::new();
     for (path, shard) in shards {
         let of_shard = Manifest::new(&first.name, &[], shard, &first.plan);
-        let (done, total) = (
-            Stored::open(path, &of_shard)?.count()?,
-            shard.runs(&first.plan),
-        );
+        let (done, total) = (Stored::open(path, &of_shard)?.count()?, shard.runs(&first.plan));
         ensure!(
             done == total,
             "{} holds {done} of the {total} runs of shard {shard}: run its command again to finish it",
@@ -55,12 +48,7 @@ pub fn merge(folders: &[PathBuf], out: &Path, baseline: &[String]) -> anyhow::Re
     }
     folder.sync()?;
     let digest = Some(digest(out, &manifest, baseline.as_ref())?);
-    Ok(Outcome {
-        runs,
-        done: runs,
-        resumed,
-        digest,
-    })
+    Ok(Outcome { runs, done: runs, resumed, digest })
 }
 
 /// The first manifest, and every shard of that sweep in order.
@@ -99,10 +87,8 @@ fn gather<'a>(
     let (_, first) = first.context("name the shards' folders")?;
 
     shards.sort_by_key(|(_, shard)| shard.number);
-    if let Some(((one, shard), (other, _))) = shards
-        .iter()
-        .tuple_windows()
-        .find(|((_, a), (_, b))| a == b)
+    if let Some(((one, shard), (other, _))) =
+        shards.iter().tuple_windows().find(|((_, a), (_, b))| a == b)
     {
         bail!(
             "{} and {} both hold shard {shard}: name one of them",
@@ -111,16 +97,10 @@ fn gather<'a>(
         );
     }
     let count = first.shard.count;
-    let is_missing = |number: &u64| {
-        shards
-            .binary_search_by_key(number, |(_, shard)| shard.number)
-            .is_err()
-    };
-    let missing = (1..=count)
-        .filter(is_missing)
-        .take(20)
-        .map(|number| Shard { number, count })
-        .join(", ");
+    let is_missing =
+        |number: &u64| shards.binary_search_by_key(number, |(_, shard)| shard.number).is_err();
+    let missing =
+        (1..=count).filter(is_missing).take(20).map(|number| Shard { number, count }).join(", ");
     ensure!(
         missing.is_empty(),
         "only {} of the {count} shards were named: add the folders of {missing}",

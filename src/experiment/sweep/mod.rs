@@ -103,10 +103,7 @@ pub struct Sweep {
 impl Sweep {
     /// A sweep of `scene`, which was made from `original`, the scene as its name opens it.
     pub fn new(original: Scene, scene: Scene, design: &Design) -> anyhow::Result<Self> {
-        let factors = design
-            .vary
-            .iter()
-            .map(|text| Factor::parse(text, &scene.settings));
+        let factors = design.vary.iter().map(|text| Factor::parse(text, &scene.settings));
         let plan = Plan {
             factors: factors.try_collect().context("--vary")?,
             build: this_build()?,
@@ -115,24 +112,14 @@ impl Sweep {
             ticks: design.ticks,
             every: design.every,
             results: Vec::new(),
-            metrics: scene
-                .model
-                .metrics()
-                .iter()
-                .map(|metric| metric.key.to_owned())
-                .collect(),
+            metrics: scene.model.metrics().iter().map(|metric| metric.key.to_owned()).collect(),
             scene: scene.to_ron(),
         };
         if let Some(key) = plan.keys().duplicates().next() {
             bail!("--vary names `{key}` twice: put its values in one list");
         }
         plan.check_size()?;
-        let mut sweep = Self {
-            original,
-            scene,
-            plan,
-            baseline: design.baseline.clone(),
-        };
+        let mut sweep = Self { original, scene, plan, baseline: design.baseline.clone() };
         let fields = sweep.start(0)?.report().fields;
         sweep.plan.results = scalar_fields(&fields).map(str::to_owned).collect();
         Ok(sweep)
@@ -151,11 +138,9 @@ impl Sweep {
         let one_of_each = (0..runs)
             .map(|row| shard.run(row))
             .dedup_by(|a, b| self.plan.setting_of(*a) == self.plan.setting_of(*b));
-        workers.map(
-            "(checking the settings)",
-            &one_of_each.collect_vec(),
-            |run| self.start(*run).map(drop),
-        )?;
+        workers.map("(checking the settings)", &one_of_each.collect_vec(), |run| {
+            self.start(*run).map(drop)
+        })?;
 
         let manifest = Manifest::new(&self.scene.name, &self.baseline, shard, &self.plan);
         let mut folder = Folder::open(out, &manifest)?;
@@ -172,28 +157,15 @@ impl Sweep {
         folder.sync()?;
 
         let is_whole = shard == Shard::WHOLE && folder.done == runs;
-        let digest = is_whole
-            .then(|| digest(out, &manifest, baseline.as_ref()))
-            .transpose()?;
-        Ok(Outcome {
-            runs,
-            done: folder.done,
-            resumed,
-            digest,
-        })
+        let digest = is_whole.then(|| digest(out, &manifest, baseline.as_ref())).transpose()?;
+        Ok(Outcome { runs, done: folder.done, resumed, digest })
     }
 
     fn scene_of(&self, run: u64) -> Scene {
         let mut scene = self.scene.clone();
         scene.seed = self.plan.seed_of(run);
-        for (key, value) in self
-            .plan
-            .keys()
-            .zip(self.plan.values(self.plan.setting_of(run)))
-        {
-            scene
-                .set(&format!("{key}={value}"))
-                .expect("a factor's values were checked");
+        for (key, value) in self.plan.keys().zip(self.plan.values(self.plan.setting_of(run))) {
+            scene.set(&format!("{key}={value}")).expect("a factor's values were checked");
         }
         scene
     }
@@ -203,16 +175,12 @@ impl Sweep {
     }
 
     fn start(&self, run: u64) -> anyhow::Result<crate::sim::Simulation> {
-        self.scene_of(run)
-            .start()
-            .with_context(|| format!("cannot start `{}`", self.command(run)))
+        self.scene_of(run).start().with_context(|| format!("cannot start `{}`", self.command(run)))
     }
 
     fn make(&self, run: u64, out: &Path) -> anyhow::Result<Finished> {
         let plan = &self.plan;
-        let values = plan
-            .values(plan.setting_of(run))
-            .map(|value| text_cell(value).into_owned());
+        let values = plan.values(plan.setting_of(run)).map(|value| text_cell(value).into_owned());
         let identity = [run + 1, plan.seed_of(run)]
             .map(|number| number.to_string())
             .into_iter()
@@ -223,16 +191,10 @@ impl Sweep {
             let mut simulation = self.start(run)?;
             loop {
                 let tick = simulation.tick();
-                let ended = plan
-                    .ticks
-                    .map_or_else(|| simulation.finished(), |last| tick >= last);
-                if plan
-                    .every
-                    .is_some_and(|every| ended || tick.is_multiple_of(every))
-                {
-                    let sample = [tick.to_string()]
-                        .into_iter()
-                        .chain(simulation.measure().map(number_cell));
+                let ended = plan.ticks.map_or_else(|| simulation.finished(), |last| tick >= last);
+                if plan.every.is_some_and(|every| ended || tick.is_multiple_of(every)) {
+                    let sample =
+                        [tick.to_string()].into_iter().chain(simulation.measure().map(number_cell));
                     series
                         .write_record(identity.iter().cloned().chain(sample))
                         .with_context(|| stalled(out))?;
@@ -246,10 +208,7 @@ impl Sweep {
         let command = self.command(run);
         let fields =
             without_panic(simulate).with_context(|| format!("run {} (`{command}`)", run + 1))?;
-        let results = plan
-            .results
-            .iter()
-            .map(|name| result_cell(fields.get(name)));
+        let results = plan.results.iter().map(|name| result_cell(fields.get(name)));
         Ok(Finished {
             row: encode(identity.into_iter().chain(results).chain([command])),
             series: series

@@ -28,22 +28,10 @@ pub(super) fn compose(
     let mut page = Page::new(format!("Sweep of {}", manifest.name));
     introduce(&mut page, plan, summary);
     for group in Group::EACH {
-        Section {
-            plan,
-            summary,
-            group,
-            baseline: None,
-        }
-        .add_to(&mut page);
+        Section { plan, summary, group, baseline: None }.add_to(&mut page);
     }
     for group in Group::EACH.into_iter().filter(|_| baseline.is_some()) {
-        Section {
-            plan,
-            summary,
-            group,
-            baseline,
-        }
-        .add_to(&mut page);
+        Section { plan, summary, group, baseline }.add_to(&mut page);
     }
     if let Some(every) = plan.every {
         page.heading("Over time");
@@ -66,9 +54,8 @@ pub(super) fn compose(
 }
 
 fn introduce(page: &mut Page, plan: &Plan, summary: &Summary) {
-    let length = plan.ticks.map_or("to the scene's end".to_owned(), |ticks| {
-        format!("for {ticks} ticks")
-    });
+    let length =
+        plan.ticks.map_or("to the scene's end".to_owned(), |ticks| format!("for {ticks} ticks"));
     let (first, last) = (plan.first_seed, plan.seed_of(plan.seeds - 1));
     page.text(format!(
         "Runs: {}. Settings: {}, each run on seeds {first} to {last}, {length}.",
@@ -78,20 +65,10 @@ fn introduce(page: &mut Page, plan: &Plan, summary: &Summary) {
     if !plan.factors.is_empty() {
         let mut table = Table::new("", ["Varied key", "Values"]).styled(0..2, Style::Prose);
         for factor in &plan.factors {
-            let more = if factor.values.len() > 30 {
-                ", …"
-            } else {
-                ""
-            };
+            let more = if factor.values.len() > 30 { ", …" } else { "" };
             table.row([
                 factor.key.clone(),
-                factor
-                    .values
-                    .iter()
-                    .take(30)
-                    .map(|value| shown(value))
-                    .join(", ")
-                    + more,
+                factor.values.iter().take(30).map(|value| shown(value)).join(", ") + more,
             ]);
         }
         page.table(table);
@@ -116,11 +93,7 @@ struct Section<'a> {
 
 impl Section<'_> {
     fn tallies(&self) -> &[Tally] {
-        if self.baseline.is_some() {
-            &self.summary.differences
-        } else {
-            &self.summary.means
-        }
+        if self.baseline.is_some() { &self.summary.differences } else { &self.summary.means }
     }
 
     fn estimate(&self, tally: &Tally, measure: usize) -> (f64, Option<(f64, f64)>) {
@@ -161,10 +134,7 @@ impl Section<'_> {
         }
         // What runs looked like when they were cut off is drawn only if there is nothing else.
         if self.group != Group::Unconverged
-            || self
-                .summary
-                .measures_in(self.tallies(), Group::Converged)
-                .is_empty()
+            || self.summary.measures_in(self.tallies(), Group::Converged).is_empty()
         {
             self.add_figures(page, &measures);
         }
@@ -188,16 +158,12 @@ impl Section<'_> {
                     Figure::new(title, "", format!("difference from {}", baseline.name))
                         .spanning(0.0, 0.0),
                 ),
-                None if measure.is_share() => (
-                    "mean",
-                    Figure::new(title, "", "share of runs").spanning(0.0, 1.0),
-                ),
+                None if measure.is_share() => {
+                    ("mean", Figure::new(title, "", "share of runs").spanning(0.0, 1.0))
+                }
                 None => ("mean", Figure::new(title, "", words(&measure.name))),
             };
-            let means = self
-                .tallies()
-                .iter()
-                .map(|tally| self.estimate(tally, place).0);
+            let means = self.tallies().iter().map(|tally| self.estimate(tally, place).0);
             if !measure.is_share() && means.filter(|mean| !mean.is_nan()).all_equal() {
                 continue;
             }
@@ -207,11 +173,7 @@ impl Section<'_> {
                 });
             is_partial |= left_out;
             for (figure, panel) in figures.into_iter().zip(1..) {
-                let panel = if panel > 1 {
-                    panel.to_string()
-                } else {
-                    String::new()
-                };
+                let panel = if panel > 1 { panel.to_string() } else { String::new() };
                 page.figure(
                     &format!("{kind} {} {} {panel}", measure.name, self.group.name()),
                     figure,
@@ -225,14 +187,8 @@ impl Section<'_> {
     }
 
     fn table(&self, measures: &[usize]) -> Table {
-        let counted = if self.baseline.is_some() {
-            "pairs"
-        } else {
-            "runs"
-        };
-        let names = measures
-            .iter()
-            .map(|place| words(&self.summary.measures[*place].name));
+        let counted = if self.baseline.is_some() { "pairs" } else { "runs" };
+        let names = measures.iter().map(|place| words(&self.summary.measures[*place].name));
         let header = chain!(self.plan.keys().map(words), [counted.to_owned()], names);
         let mut table = Table::new("", header).styled(0..self.plan.factors.len(), Style::Prose);
         for tally in self.tallies() {
@@ -244,16 +200,12 @@ impl Section<'_> {
                     .filter(|(low, high)| low < high)
                     .map(|(low, high)| format!("{} to {}", rounded(low), rounded(high)));
                 let test = self.baseline.and(values.p_value()).map(p_value);
-                let fewer = (1..count)
-                    .contains(&values.count())
-                    .then(|| format!("n = {}", values.count()));
+                let fewer =
+                    (1..count).contains(&values.count()).then(|| format!("n = {}", values.count()));
                 chain!([rounded(mean)], interval, test, fewer).join("\n")
             };
             if count > 0 || self.group != Group::Unconverged {
-                let values = self
-                    .plan
-                    .values(tally.setting)
-                    .map(|value| shown(value).to_owned());
+                let values = self.plan.values(tally.setting).map(|value| shown(value).to_owned());
                 table.row(chain!(
                     values,
                     [format!("{count} of {}", self.plan.seeds)],
@@ -275,13 +227,10 @@ fn list_runs(page: &mut Page, folder: &Path, plan: &Plan) -> anyhow::Result<()> 
     } else {
         "Every run".to_owned()
     };
-    let mut table = Table::new(
-        caption,
-        columns.iter().map(|column| words(&header[*column])),
-    )
-    .styled(2..first_result, Style::Prose)
-    .styled([first_result], Style::Code)
-    .folded();
+    let mut table = Table::new(caption, columns.iter().map(|column| words(&header[*column])))
+        .styled(2..first_result, Style::Prose)
+        .styled([first_result], Style::Code)
+        .folded();
     let mut rows = Rows::open(&folder.join(RUNS), &header)?;
     for _ in 0..count {
         let row = rows.require()?;

@@ -42,11 +42,7 @@ pub struct Plan {
 
 impl Plan {
     pub(super) fn check_size(&self) -> anyhow::Result<()> {
-        let settings: f64 = self
-            .factors
-            .iter()
-            .map(|factor| factor.values.len() as f64)
-            .product();
+        let settings: f64 = self.factors.iter().map(|factor| factor.values.len() as f64).product();
         let runs = settings * self.seeds as f64;
         ensure!(
             runs > 0.0 && self.every != Some(0),
@@ -70,10 +66,7 @@ impl Plan {
 
     /// How many settings there are.
     pub fn settings(&self) -> usize {
-        self.factors
-            .iter()
-            .map(|factor| factor.values.len())
-            .product()
+        self.factors.iter().map(|factor| factor.values.len()).product()
     }
 
     /// How many runs there are.
@@ -102,9 +95,7 @@ impl Plan {
     /// The inverse of [`Self::levels`].
     pub(super) fn setting_at(&self, levels: &[usize]) -> usize {
         let places = self.factors.iter().zip(levels);
-        places.fold(0, |setting, (factor, level)| {
-            setting * factor.values.len() + level
-        })
+        places.fold(0, |setting, (factor, level)| setting * factor.values.len() + level)
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
@@ -131,39 +122,24 @@ impl Plan {
     }
 
     pub(super) fn series_header(&self) -> Vec<String> {
-        self.header(
-            ["tick"]
-                .into_iter()
-                .chain(self.metrics.iter().map(String::as_str)),
-        )
+        self.header(["tick"].into_iter().chain(self.metrics.iter().map(String::as_str)))
     }
 
     /// No two columns share a name, even where a result is named like a varied key.
     fn header<'a>(&self, results: impl Iterator<Item = &'a str>) -> Vec<String> {
-        let mut header = ["run", "seed"]
-            .into_iter()
-            .chain(self.keys())
-            .map(str::to_owned)
-            .collect_vec();
+        let mut header =
+            ["run", "seed"].into_iter().chain(self.keys()).map(str::to_owned).collect_vec();
         for name in results {
             let taken = header.iter().any(|known| known == name);
-            header.push(if taken {
-                format!("{name}_result")
-            } else {
-                name.to_owned()
-            });
+            header.push(if taken { format!("{name}_result") } else { name.to_owned() });
         }
         header
     }
 
     /// The first way in which `other` differs, as the end of a sentence.
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
-        let changed = || {
-            self.scene
-                .lines()
-                .zip(other.scene.lines())
-                .find(|(ours, theirs)| ours != theirs)
-        };
+        let changed =
+            || self.scene.lines().zip(other.scene.lines()).find(|(ours, theirs)| ours != theirs);
         Some(if self.build != other.build {
             format!("another build ({}, not {})", other.build, self.build)
         } else if self.factors != other.factors {
@@ -173,10 +149,7 @@ impl Plan {
         } else if (self.ticks, self.every) != (other.ticks, other.every) {
             "another --ticks or --every".to_owned()
         } else if let Some((_, line)) = changed() {
-            format!(
-                "another scene, which has `{}`",
-                line.trim().trim_end_matches(',')
-            )
+            format!("another scene, which has `{}`", line.trim().trim_end_matches(','))
         } else if self != other {
             "another scene".to_owned()
         } else {
@@ -197,16 +170,11 @@ pub struct Shard {
 
 impl Shard {
     /// The whole sweep.
-    pub const WHOLE: Self = Self {
-        number: 1,
-        count: 1,
-    };
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
 
     /// How many of the runs of `plan` it has.
     pub fn runs(self, plan: &Plan) -> u64 {
-        plan.runs()
-            .saturating_sub(self.number - 1)
-            .div_ceil(self.count)
+        plan.runs().saturating_sub(self.number - 1).div_ceil(self.count)
     }
 
     /// The run that is its row number `row`, from 0.
@@ -226,10 +194,7 @@ impl FromStr for Shard {
         let valid =
             numbers.filter(|&(number, count)| number <= count && (1..=MAX_RUNS).contains(&count));
         let (number, count) = valid.context("write I/N with I from 1 to N, as in 3/8")?;
-        Ok(Self {
-            number: if number == 0 { count } else { number },
-            count,
-        })
+        Ok(Self { number: if number == 0 { count } else { number }, count })
     }
 }
 

@@ -28,19 +28,12 @@ pub(super) fn against_factor(
 ) -> (Vec<Figure>, bool) {
     let factors = plan.factors.iter().enumerate().rev();
     let Some((along, factor)) = factors.max_by_key(|(_, factor)| {
-        (
-            factor.values.len() > 1,
-            factor.numbers().is_some(),
-            factor.values.len(),
-        )
+        (factor.values.len() > 1, factor.numbers().is_some(), factor.values.len())
     }) else {
         return (Vec::new(), false);
     };
     let numbers = factor.numbers();
-    let mut axes = Figure {
-        x_label: words(&factor.key),
-        ..axes.clone()
-    };
+    let mut axes = Figure { x_label: words(&factor.key), ..axes.clone() };
     if numbers.is_none() {
         axes = axes.over(factor.values.iter().map(|value| shown(value)));
     }
@@ -59,35 +52,17 @@ pub(super) fn against_factor(
             let (y, interval) = estimate(tally);
             Point {
                 interval,
-                ..(
-                    numbers
-                        .as_ref()
-                        .map_or(level as f64, |numbers| numbers[level]),
-                    y,
-                )
-                    .into()
+                ..(numbers.as_ref().map_or(level as f64, |numbers| numbers[level]), y).into()
             }
         };
-        let members = tallies
-            .iter()
-            .filter(|tally| line_of(tally.setting) == line);
-        let points = members
-            .map(point)
-            .sorted_by(|a, b| a.x.total_cmp(&b.x))
-            .collect_vec();
-        let mark = if numbers.is_some() {
-            Mark::Line
-        } else {
-            Mark::Dots
-        };
+        let members = tallies.iter().filter(|tally| line_of(tally.setting) == line);
+        let points = members.map(point).sorted_by(|a, b| a.x.total_cmp(&b.x)).collect_vec();
+        let mark = if numbers.is_some() { Mark::Line } else { Mark::Dots };
         let has_values = points.iter().any(|point| !point.y.is_nan());
         has_values
             .then(|| Series::new(mark, name(plan, line, Some(along)), points).coloured(colour))
     };
-    let panel = |lines: &[usize]| {
-        axes.clone()
-            .with_all(lines.iter().enumerate().filter_map(draw))
-    };
+    let panel = |lines: &[usize]| axes.clone().with_all(lines.iter().enumerate().filter_map(draw));
     let panels = lines.chunks(MAX_LINES).take(MAX_PANELS).map(panel);
     (
         panels.filter(|figure| !figure.series.is_empty()).collect(),
@@ -103,33 +78,22 @@ pub(super) fn over_time(folder: &Path, plan: &Plan, every: u64) -> anyhow::Resul
     let mut rows = Rows::open(&folder.join(SERIES), &plan.series_header())?;
     let mut next = rows.next()?;
     for setting in 0..plan.settings().min(MAX_LINES) {
-        let mut curve = Curve {
-            spacing: every,
-            samples: Vec::new(),
-        };
+        let mut curve = Curve { spacing: every, samples: Vec::new() };
         let last_run = (setting as u64 + 1) * plan.seeds;
         while let Some(row) =
             next.take_if(|row| row[0].parse().is_ok_and(|run: u64| run <= last_run))
         {
-            let tick = row[plan.first_result()]
-                .parse()
-                .map_err(|_| rows.altered(&row))?;
+            let tick = row[plan.first_result()].parse().map_err(|_| rows.altered(&row))?;
             let values = row.iter().skip(plan.first_result() + 1);
             curve.add(tick, values.map(|cell| cell.parse().unwrap_or(f64::NAN)));
             next = rows.next()?;
         }
         for (metric, figure) in figures.iter_mut().enumerate() {
-            let shared = curve
-                .samples
-                .iter()
-                .take_while(|(runs, _)| *runs == plan.seeds)
-                .zip(0..);
+            let shared = curve.samples.iter().take_while(|(runs, _)| *runs == plan.seeds).zip(0..);
             let points = shared.map(|((_, values), index): (_, u64)| {
                 Point::mean((index * curve.spacing) as f64, &values[metric])
             });
-            figure
-                .series
-                .push(Series::line(name(plan, setting, None), points));
+            figure.series.push(Series::line(name(plan, setting, None), points));
         }
     }
     // A metric of something that the scene lacks has no values.
@@ -158,14 +122,10 @@ impl Curve {
             return;
         }
         if is_first_run {
-            self.samples
-                .push((1, values.map(|value| Moments::from_iter([value])).collect()));
+            self.samples.push((1, values.map(|value| Moments::from_iter([value])).collect()));
         } else if let Some((runs, moments)) = self.samples.get_mut((tick / self.spacing) as usize) {
             *runs += 1;
-            moments
-                .iter_mut()
-                .zip(values)
-                .for_each(|(moments, value)| moments.add(value));
+            moments.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
         }
     }
 }
@@ -174,9 +134,7 @@ impl Curve {
 fn name(plan: &Plan, setting: usize, without: Option<usize>) -> String {
     let pairs = plan.keys().zip(plan.values(setting)).enumerate();
     let others = pairs.filter(|(factor, _)| Some(*factor) != without);
-    others
-        .map(|(_, (key, value))| format!("{} = {}", words(key), shown(value)))
-        .join(", ")
+    others.map(|(_, (key, value))| format!("{} = {}", words(key), shown(value))).join(", ")
 }
 
 pub(super) fn words(key: &str) -> String {

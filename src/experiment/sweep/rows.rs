@@ -32,15 +32,9 @@ impl Rows {
     pub fn at(path: &Path, width: usize, start: u64) -> anyhow::Result<Self> {
         let length = match path.metadata() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => 0,
-            found => found
-                .with_context(|| format!("cannot read {}", path.display()))?
-                .len(),
+            found => found.with_context(|| format!("cannot read {}", path.display()))?.len(),
         };
-        let stretch = Stretch {
-            path: path.to_owned(),
-            at: start,
-            end: length,
-        };
+        let stretch = Stretch { path: path.to_owned(), at: start, end: length };
         // A row that was cut short, even inside quotes, runs on into this extra byte.
         let bytes = stretch.chain(&b"?"[..]);
         let reader = csv::ReaderBuilder::new()
@@ -48,14 +42,7 @@ impl Rows {
             .flexible(true)
             .terminator(csv::Terminator::Any(b'\n'))
             .from_reader(bytes);
-        Ok(Self {
-            path: path.to_owned(),
-            reader,
-            width,
-            length,
-            start,
-            end: start,
-        })
+        Ok(Self { path: path.to_owned(), reader, width, length, start, end: start })
     }
 
     pub fn next(&mut self) -> anyhow::Result<Option<StringRecord>> {
@@ -86,10 +73,7 @@ impl Rows {
     /// The next row of a file that is known to have more.
     pub fn require(&mut self) -> anyhow::Result<StringRecord> {
         self.next()?.with_context(|| {
-            format!(
-                "{} ends early: run the sweep again to finish it",
-                self.path.display()
-            )
+            format!("{} ends early: run the sweep again to finish it", self.path.display())
         })
     }
 
@@ -126,9 +110,7 @@ impl Read for Stretch {
 
 /// One row as it is written.
 pub(super) fn encode(cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new()
-        .buffer_capacity(512)
-        .from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
     writer.write_record(cells).expect("a row fits in memory");
     writer.into_inner().expect("memory needs no flushing")
 }
@@ -148,21 +130,14 @@ mod tests {
 
     #[test]
     fn wherever_a_file_is_cut_only_its_whole_rows_are_read() {
-        let table = [
-            ["run", "text"],
-            ["1", "two\nlines\n"],
-            ["2", "\"quoted\", née"],
-            ["3", ""],
-        ];
+        let table = [["run", "text"], ["1", "two\nlines\n"], ["2", "\"quoted\", née"], ["3", ""]];
         let lines = table.map(encode);
         let bytes = lines.concat();
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("runs.csv");
         for cut in 0..=bytes.len() {
             std::fs::write(&path, &bytes[..cut]).unwrap();
-            let whole = (0..=4)
-                .rfind(|&count| lines[..count].concat().len() <= cut)
-                .unwrap();
+            let whole = (0..=4).rfind(|&count| lines[..count].concat().len() <= cut).unwrap();
             let mut rows = Rows::open(&path, &table[0].map(str::to_owned)).unwrap();
             for expected in table.iter().take(whole).skip(1) {
                 assert_eq!(rows.next().unwrap().unwrap(), expected[..]);

@@ -47,11 +47,7 @@ pub(super) struct Measure {
 impl Measure {
     /// The measures of a column whose cells hold `texts` besides any numbers.
     fn of_column(name: &str, column: usize, texts: BTreeSet<String>) -> Vec<Self> {
-        let measure = |name: String, share_of| Self {
-            name,
-            column,
-            share_of,
-        };
+        let measure = |name: String, share_of| Self { name, column, share_of };
         if name == "state_hash" || texts.len() > MAX_CATEGORIES {
             Vec::new()
         } else if texts.is_empty() {
@@ -59,10 +55,7 @@ impl Measure {
         } else if texts.iter().all(|text| text.parse::<bool>().is_ok()) {
             vec![measure(name.to_owned(), Some("true".to_owned()))]
         } else {
-            texts
-                .into_iter()
-                .map(|text| measure(format!("{name}: {text}"), Some(text)))
-                .collect()
+            texts.into_iter().map(|text| measure(format!("{name}: {text}"), Some(text))).collect()
         }
     }
 
@@ -71,11 +64,7 @@ impl Measure {
     }
 
     pub fn interval(&self, values: &Moments) -> Option<(f64, f64)> {
-        if self.is_share() {
-            values.share_interval()
-        } else {
-            values.interval()
-        }
+        if self.is_share() { values.share_interval() } else { values.interval() }
     }
 
     fn read(&self, row: &StringRecord) -> f64 {
@@ -123,24 +112,13 @@ impl Summary {
         let (mut summary, starts) = Self::survey(Rows::open(&path, &header)?, plan)?;
         let rows_of = |setting: usize| Rows::at(&path, header.len(), starts[setting]);
 
-        let columns = [
-            "measure",
-            "over",
-            "n",
-            "mean",
-            "sd",
-            "ci_low",
-            "ci_high",
-            "runs",
-            "unconverged",
-        ];
+        let columns =
+            ["measure", "over", "n", "mean", "sd", "ci_low", "ci_high", "runs", "unconverged"];
         let mut file = Output::create(folder, "summary.csv", plan, &columns)?;
         let mut rows = rows_of(0)?;
         for setting in 0..plan.settings() {
             let tally = summary.tally(setting, plan.seeds, &mut rows, None)?;
-            let unconverged = summary
-                .converged_column
-                .map(|_| tally.count(Group::Unconverged));
+            let unconverged = summary.converged_column.map(|_| tally.count(Group::Unconverged));
             let counts = [plan.seeds.to_string(), unconverged.iter().join("")];
             file.add(&summary, &tally, Measure::interval, |_| counts.clone())?;
             if let Some(total) = &mut summary.unconverged {
@@ -155,17 +133,8 @@ impl Summary {
         let Some(baseline) = baseline else {
             return Ok(summary);
         };
-        let columns = [
-            "measure",
-            "over",
-            "pairs",
-            "difference",
-            "sd",
-            "ci_low",
-            "ci_high",
-            "p",
-            "baseline",
-        ];
+        let columns =
+            ["measure", "over", "pairs", "difference", "sd", "ci_low", "ci_high", "p", "baseline"];
         let mut file = Output::create(folder, "differences.csv", plan, &columns)?;
         for setting in 0..plan.settings() {
             let Some(partner) = baseline.partner(plan, setting) else {
@@ -178,10 +147,7 @@ impl Summary {
                 Some(rows_of(partner)?),
             )?;
             let test = |pairs: &Moments| {
-                [
-                    pairs.p_value().map(number_cell).unwrap_or_default(),
-                    baseline.name.clone(),
-                ]
+                [pairs.p_value().map(number_cell).unwrap_or_default(), baseline.name.clone()]
             };
             file.add(&summary, &tally, |_, pairs| pairs.interval(), test)?;
             if setting < SHOWN_SETTINGS {
@@ -200,12 +166,7 @@ impl Summary {
             if run.is_multiple_of(plan.seeds) {
                 starts.push(rows.end);
             }
-            for (cell, texts) in rows
-                .require()?
-                .iter()
-                .skip(plan.first_result())
-                .zip(&mut texts)
-            {
+            for (cell, texts) in rows.require()?.iter().skip(plan.first_result()).zip(&mut texts) {
                 if texts.len() <= MAX_CATEGORIES && !cell.is_empty() && cell.parse::<f64>().is_err()
                 {
                     texts.insert(cell.to_owned());
@@ -245,10 +206,8 @@ impl Summary {
             counts: [0; 3],
         };
         for _ in 0..seeds {
-            let (row, partner) = (
-                rows.require()?,
-                baseline.as_mut().map(Rows::require).transpose()?,
-            );
+            let (row, partner) =
+                (rows.require()?, baseline.as_mut().map(Rows::require).transpose()?);
             // A pair of which only one converged belongs to neither group.
             let group = Some(group_of(&row))
                 .filter(|group| partner.iter().all(|partner| group_of(partner) == *group));
@@ -258,14 +217,8 @@ impl Summary {
             }
             for (measure, moments) in self.measures.iter().zip(&mut tally.moments) {
                 let is_convergence = Some(measure.column) == self.converged_column;
-                if let Some(group) = if is_convergence {
-                    Some(Group::All)
-                } else {
-                    group
-                } {
-                    let origin = partner
-                        .as_ref()
-                        .map_or(0.0, |partner| measure.read(partner));
+                if let Some(group) = if is_convergence { Some(Group::All) } else { group } {
+                    let origin = partner.as_ref().map_or(0.0, |partner| measure.read(partner));
                     moments[group as usize].add(measure.read(&row) - origin);
                 }
             }
@@ -275,11 +228,8 @@ impl Summary {
 
     /// The places of the measures that have a value over `group` in any of `tallies`.
     pub fn measures_in(&self, tallies: &[Tally], group: Group) -> Vec<usize> {
-        let has_value = |measure: &usize| {
-            tallies
-                .iter()
-                .any(|tally| tally.get(*measure, group).count() > 0)
-        };
+        let has_value =
+            |measure: &usize| tallies.iter().any(|tally| tally.get(*measure, group).count() > 0);
         (0..self.measures.len()).filter(has_value).collect()
     }
 }
@@ -303,11 +253,7 @@ impl<'a> Output<'a> {
         writer
             .write_record(plan.keys().chain(columns.iter().copied()))
             .with_context(|| stalled(folder))?;
-        Ok(Self {
-            folder,
-            plan,
-            writer,
-        })
+        Ok(Self { folder, plan, writer })
     }
 
     fn add(
@@ -322,26 +268,18 @@ impl<'a> Output<'a> {
             .values(tally.setting)
             .map(|value| text_cell(value).into_owned())
             .collect_vec();
-        for ((place, measure), group) in summary
-            .measures
-            .iter()
-            .enumerate()
-            .cartesian_product(Group::EACH)
+        for ((place, measure), group) in
+            summary.measures.iter().enumerate().cartesian_product(Group::EACH)
         {
             let moments = tally.get(place, group);
             if moments.count() > 0 {
                 let (low, high) = interval(measure, moments).unwrap_or((f64::NAN, f64::NAN));
-                let names = [
-                    measure.name.clone(),
-                    group.name().to_owned(),
-                    moments.count().to_string(),
-                ];
+                let names =
+                    [measure.name.clone(), group.name().to_owned(), moments.count().to_string()];
                 let numbers = [moments.mean(), moments.deviation(), low, high].map(number_cell);
                 let row =
                     itertools::chain!(values.iter().cloned(), names, numbers, last_cells(moments));
-                self.writer
-                    .write_record(row)
-                    .with_context(|| stalled(self.folder))?;
+                self.writer.write_record(row).with_context(|| stalled(self.folder))?;
             }
         }
         Ok(())

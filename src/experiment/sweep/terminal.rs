@@ -25,9 +25,7 @@ pub(super) fn table(plan: &Plan, summary: &Summary) -> String {
                 .split_whitespace()
                 .join(" ")
         };
-        columns.push(column(key, &|tally| {
-            value(tally).chars().take(40).collect()
-        }));
+        columns.push(column(key, &|tally| value(tally).chars().take(40).collect()));
     }
     let group = match summary.unconverged {
         None => Group::All,
@@ -47,11 +45,9 @@ pub(super) fn table(plan: &Plan, summary: &Summary) -> String {
                 .interval()
                 .filter(|(low, high)| low < high && !summary.measures[place].is_share())
             {
-                Some((low, high)) => format!(
-                    "{} ±{}",
-                    rounded(values.mean()),
-                    rounded((high - low) / 2.0)
-                ),
+                Some((low, high)) => {
+                    format!("{} ±{}", rounded(values.mean()), rounded((high - low) / 2.0))
+                }
                 None => rounded(values.mean()),
             }
         }));
@@ -60,12 +56,7 @@ pub(super) fn table(plan: &Plan, summary: &Summary) -> String {
     let mut lines = vec![String::new(); tallies.len() + 1];
     let mut hidden = 0;
     for (place, cells) in columns.iter().enumerate() {
-        let width = cells
-            .iter()
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
-            + 2;
+        let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0) + 2;
         if place >= always && lines[0].chars().count() + width > WIDTH {
             hidden = columns.len() - place;
             break;
@@ -74,16 +65,9 @@ pub(super) fn table(plan: &Plan, summary: &Summary) -> String {
             *line += &format!("{cell:>width$}");
         }
     }
-    let more = [
-        (plan.settings() - tallies.len(), "settings"),
-        (hidden, "measures"),
-    ];
+    let more = [(plan.settings() - tallies.len(), "settings"), (hidden, "measures")];
     for (count, what) in more.into_iter().filter(|(count, _)| *count > 0) {
         lines.push(format!("  {what} left out here: {count}"));
     }
-    format!(
-        "Means over {} runs, ± their 95% intervals:\n{}",
-        group.name(),
-        lines.join("\n")
-    )
+    format!("Means over {} runs, ± their 95% intervals:\n{}", group.name(), lines.join("\n"))
 }

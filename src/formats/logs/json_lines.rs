@@ -76,12 +76,8 @@ pub fn read(
 }
 
 fn field<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
-    let in_any_case = || {
-        object
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(key))
-            .map(|(_, value)| value)
-    };
+    let in_any_case =
+        || object.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
     object.get(key).or_else(in_any_case)
 }
 

@@ -65,18 +65,9 @@ fn read_table(mut table: Table, reader: &mut Reader) -> Result<(), Error> {
     let punished = table.find("punished");
     while let Some(row) = table.next_row()? {
         let [conversation, sender, receiver, word] = columns.map(|column| row.get(column));
-        let punished = punished
-            .map(|column| parse_punished(row.get(column)))
-            .transpose();
+        let punished = punished.map(|column| parse_punished(row.get(column))).transpose();
         let punished = punished.map_err(|problem| row.error(problem))?;
-        reader.push(Row {
-            conversation,
-            sender,
-            receiver,
-            word,
-            punished,
-            line: row.line(),
-        })?;
+        reader.push(Row { conversation, sender, receiver, word, punished, line: row.line() })?;
     }
     Ok(())
 }
@@ -88,10 +79,7 @@ pub(super) fn parse_punished(cell: &str) -> Result<bool, String> {
     } else if is_any(&["false", "0", "0.0", "no", "n", "f", ""]) {
         Ok(false)
     } else {
-        Err(format!(
-            "`punished` is `{}`; write true or false",
-            excerpt(cell)
-        ))
+        Err(format!("`punished` is `{}`; write true or false", excerpt(cell)))
     }
 }
 
@@ -146,9 +134,7 @@ impl<'a> Reader<'a> {
         let fault = |problem: String| Error::at_line(path, row.line, problem);
         let cells = [row.conversation, row.sender, row.receiver, row.word];
         if let Some((column, _)) = COLUMNS.iter().zip(cells).find(|(_, cell)| cell.is_empty()) {
-            return Err(fault(format!(
-                "`{column}` is empty; fill it in or remove the row"
-            )));
+            return Err(fault(format!("`{column}` is empty; fill it in or remove the row")));
         }
         self.messages += 1;
         if self.messages > MAX_MESSAGES {
@@ -162,21 +148,13 @@ impl<'a> Reader<'a> {
         }
         for agent in [row.sender, row.receiver] {
             if !self.agents.standard.contains_key(agent) {
-                self.agents
-                    .add(agent, self.agents.twin(agent).unwrap_or(agent).to_owned());
+                self.agents.add(agent, self.agents.twin(agent).unwrap_or(agent).to_owned());
             }
         }
         let [sender, receiver] =
             [row.sender, row.receiver].map(|agent| self.agents.standard[agent].as_str());
-        let row = Row {
-            sender,
-            receiver,
-            word: &self.words.standard[row.word],
-            ..row
-        };
-        self.builder
-            .push(row)
-            .map_err(|error| fault(error.to_string()))
+        let row = Row { sender, receiver, word: &self.words.standard[row.word], ..row };
+        self.builder.push(row).map_err(|error| fault(error.to_string()))
     }
 
     /// The spelling that stands for a word met for the first time.
@@ -189,11 +167,7 @@ impl<'a> Reader<'a> {
         if self.options.known.get(word).is_some() {
             return Ok(word);
         }
-        match (
-            self.known.find(word),
-            self.options.case,
-            self.words.twin(word),
-        ) {
+        match (self.known.find(word), self.options.case, self.words.twin(word)) {
             (Some(known), ..) => Ok(known),
             (None, Some(Case::Ignore), _) => Ok(self.words.spellings.find(word).unwrap_or(word)),
             (None, None, Some(twin)) => Err(format!(
@@ -208,10 +182,7 @@ impl<'a> Reader<'a> {
 
 /// Writes `log` as CSV, one pair's interaction after another.
 pub fn write_log(out: impl Write, log: &Log) -> io::Result<()> {
-    let punishments = log
-        .interactions
-        .iter()
-        .any(|interaction| interaction.punished.is_some());
+    let punishments = log.interactions.iter().any(|interaction| interaction.punished.is_some());
     let mut out = csv::Writer::from_writer(out);
     out.write_record(COLUMNS.into_iter().chain(punishments.then_some("punished")))?;
     for (index, interaction) in log.interactions.iter().enumerate() {
@@ -220,15 +191,9 @@ pub fn write_log(out: impl Write, log: &Log) -> io::Result<()> {
                 [message.speaker, message.speaker.other()].map(|side| log.agent(index, side));
             let punished =
                 interaction.punished.unwrap_or_default()[message.speaker.index()].to_string();
-            let cells = [
-                log.conversation(index),
-                sender,
-                receiver,
-                log.vocabulary.name(message.word),
-            ];
-            let cells = cells
-                .into_iter()
-                .chain(punishments.then_some(punished.as_str()));
+            let cells =
+                [log.conversation(index), sender, receiver, log.vocabulary.name(message.word)];
+            let cells = cells.into_iter().chain(punishments.then_some(punished.as_str()));
             out.write_record(cells.map(|cell| text_cell(cell).into_owned()))?;
         }
     }

@@ -28,21 +28,14 @@ pub fn read_policy(path: &Path, vocabulary: &mut Vocabulary) -> Result<Policy, E
             )));
         }
         if rules.len() >= MAX_RULES {
-            return Err(row.error(format!(
-                "more than {MAX_RULES} rules, the most that are read"
-            )));
+            return Err(row.error(format!("more than {MAX_RULES} rules, the most that are read")));
         }
         let sayer: Sayer = speaker.parse().map_err(|expected| {
             row.error(format!("`speaker` is `{}`; {expected}", excerpt(speaker)))
         })?;
         let [antecedent, consequent] = [antecedent, consequent]
             .map(|name| (name != ANY).then(|| known.word(name, vocabulary)));
-        rules.push(Rule {
-            antecedent,
-            consequent,
-            word: known.word(word, vocabulary),
-            sayer,
-        });
+        rules.push(Rule { antecedent, consequent, word: known.word(word, vocabulary), sayer });
     }
     Ok(Policy { rules })
 }
@@ -54,12 +47,7 @@ pub fn write_policy(out: impl Write, vocabulary: &Vocabulary, policy: &Policy) -
     for rule in &policy.rules {
         let [antecedent, consequent] = [rule.antecedent, rule.consequent]
             .map(|word| word.map_or(ANY, |word| vocabulary.name(word)));
-        let cells = [
-            antecedent,
-            consequent,
-            vocabulary.name(rule.word),
-            rule.sayer.name(),
-        ];
+        let cells = [antecedent, consequent, vocabulary.name(rule.word), rule.sayer.name()];
         out.write_record(cells.map(|cell| text_cell(cell).into_owned()))?;
     }
     out.flush()

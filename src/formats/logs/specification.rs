@@ -36,9 +36,7 @@ pub fn read_specification(
     let (mut entries, mut semantics) = (Vec::new(), None);
     while let Some(row) = table.next_row()? {
         let filled = |column: Option<usize>| {
-            column
-                .map(|column| row.get(column))
-                .filter(|cell| !cell.is_empty())
+            column.map(|column| row.get(column)).filter(|cell| !cell.is_empty())
         };
         if let Some(version) = filled(version_column).filter(|version| version.parse() != Ok(1.0)) {
             let version = excerpt(version);
@@ -48,29 +46,21 @@ pub fn read_specification(
             let named = cell.parse().map_err(|expected| {
                 row.error(format!("`semantics` is `{}`; {expected}", excerpt(cell)))
             })?;
-            if semantics
-                .replace(named)
-                .is_some_and(|earlier| earlier != named)
-            {
+            if semantics.replace(named).is_some_and(|earlier| earlier != named) {
                 return Err(row.error(
                     "`semantics` differs from an earlier row's; give one for the whole file",
                 ));
             }
         }
         if entries.len() >= MAX_WORDS {
-            return Err(row.error(format!(
-                "more than {MAX_WORDS} words, the most that are read"
-            )));
+            return Err(row.error(format!("more than {MAX_WORDS} words, the most that are read")));
         }
         entries.push(Entry::read(&row, columns)?);
     }
     if entries.is_empty() {
         return Err(table.error("the specification lists no words"));
     }
-    Ok(SpecificationFile {
-        specification: resolve(path, &entries, vocabulary)?,
-        semantics,
-    })
+    Ok(SpecificationFile { specification: resolve(path, &entries, vocabulary)?, semantics })
 }
 
 /// One row, before its names are looked up.
@@ -100,18 +90,13 @@ impl Entry {
             }
         };
         if operation.is_some() && (antecedent.is_empty() || consequent.is_empty()) {
-            return Err(row.error(format!(
-                "`{}` needs both an antecedent and a consequent",
-                excerpt(word)
-            )));
+            return Err(
+                row.error(format!("`{}` needs both an antecedent and a consequent", excerpt(word)))
+            );
         }
         let meaning =
             operation.map(|operation| (operation, [antecedent, consequent].map(str::to_owned)));
-        Ok(Self {
-            line: row.line(),
-            word: word.to_owned(),
-            meaning,
-        })
+        Ok(Self { line: row.line(), word: word.to_owned(), meaning })
     }
 }
 
@@ -122,26 +107,19 @@ fn resolve(
 ) -> Result<Specification, Error> {
     // The `word` column settles the spelling of words that are new.
     let known = Spellings::of(vocabulary);
-    let words: Vec<_> = entries
-        .iter()
-        .map(|entry| known.word(&entry.word, vocabulary))
-        .collect();
+    let words: Vec<_> = entries.iter().map(|entry| known.word(&entry.word, vocabulary)).collect();
     let known = Spellings::of(vocabulary);
 
     let mut specification = Specification::blank(vocabulary.len());
     let mut lines = FxHashMap::default();
     for (entry, word) in entries.iter().zip(words) {
-        let meaning = entry
-            .meaning
-            .as_ref()
-            .map_or(Meaning::None, |(operation, names)| {
-                let [antecedent, consequent] =
-                    names.each_ref().map(|name| known.word(name, vocabulary));
-                operation.on(Terms::new(antecedent, consequent))
-            });
-        if let Some(earlier) = lines
-            .insert(word, entry.line)
-            .filter(|_| specification.meaning(word) != meaning)
+        let meaning = entry.meaning.as_ref().map_or(Meaning::None, |(operation, names)| {
+            let [antecedent, consequent] =
+                names.each_ref().map(|name| known.word(name, vocabulary));
+            operation.on(Terms::new(antecedent, consequent))
+        });
+        if let Some(earlier) =
+            lines.insert(word, entry.line).filter(|_| specification.meaning(word) != meaning)
         {
             let problem = format!(
                 "`{}` has another meaning on line {earlier}; a word has only one",
@@ -164,9 +142,8 @@ pub fn write_specification(
     let mut out = csv::Writer::from_writer(out);
     out.write_record(COLUMNS.into_iter().chain(["semantics", "version"]))?;
     for (word, meaning) in specification.iter() {
-        let (antecedent, consequent) = meaning
-            .terms()
-            .map_or(("", ""), |terms| vocabulary.terms(terms));
+        let (antecedent, consequent) =
+            meaning.terms().map_or(("", ""), |terms| vocabulary.terms(terms));
         let cells = [
             vocabulary.name(word),
             meaning.operation_name(),

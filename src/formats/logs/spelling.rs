@@ -25,17 +25,12 @@ pub(super) struct Spellings {
 impl Spellings {
     pub fn of(vocabulary: &Vocabulary) -> Self {
         let mut spellings = Self::default();
-        vocabulary
-            .words()
-            .for_each(|word| spellings.add(vocabulary.name(word)));
+        vocabulary.words().for_each(|word| spellings.add(vocabulary.name(word)));
         spellings
     }
 
     pub fn add(&mut self, name: &str) {
-        let spelling = self
-            .known
-            .entry(loosely(name))
-            .or_insert_with(|| Some(name.to_owned()));
+        let spelling = self.known.entry(loosely(name)).or_insert_with(|| Some(name.to_owned()));
         spelling.take_if(|spelling| spelling != name);
     }
 
@@ -47,9 +42,7 @@ impl Spellings {
     /// The word of `vocabulary` that `name` spells, exactly or else in another case. It is added
     /// if there is none.
     pub fn word(&self, name: &str, vocabulary: &mut Vocabulary) -> Word {
-        vocabulary
-            .get(name)
-            .unwrap_or_else(|| vocabulary.intern(self.find(name).unwrap_or(name)))
+        vocabulary.get(name).unwrap_or_else(|| vocabulary.intern(self.find(name).unwrap_or(name)))
     }
 }
 

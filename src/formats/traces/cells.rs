@@ -43,9 +43,9 @@ impl Layout {
             None if is("positive") => Ok(Some(true)),
             None if is("negative") => Ok(Some(false)),
             _ if is_unknown(cell) => Ok(None),
-            Some(positive) => Ok(Some(
-                !cell.is_ascii() && cell.to_lowercase() == positive.to_lowercase(),
-            )),
+            Some(positive) => {
+                Ok(Some(!cell.is_ascii() && cell.to_lowercase() == positive.to_lowercase()))
+            }
             None => parse_flag(without_decimals(cell)).map(Some).ok_or_else(|| {
                 let known = "positive/negative, 1/0, true/false or yes/no";
                 format!(
@@ -82,10 +82,7 @@ impl Numbers {
         let (number, comma) = match cell.parse::<f64>() {
             Ok(number) => (number, false),
             Err(_) if !cell.contains([',', '−']) => return None,
-            Err(_) => (
-                cell.replace(',', ".").replace('−', "-").parse().ok()?,
-                cell.contains(','),
-            ),
+            Err(_) => (cell.replace(',', ".").replace('−', "-").parse().ok()?, cell.contains(',')),
         };
         let may_be_thousands = matches!(
             cell.trim_start_matches(['+', '-', '−']).as_bytes(),

@@ -60,12 +60,8 @@ impl Dataset {
         let mut each = Vec::new();
         for norm in &norms {
             let found = traces.violations(norm)?.into_iter().enumerate();
-            let found = found
-                .filter_map(|(trace, state)| Some((trace, state?)))
-                .collect_vec();
-            found
-                .iter()
-                .for_each(|&(trace, _)| violates_any[trace] = true);
+            let found = found.filter_map(|(trace, state)| Some((trace, state?))).collect_vec();
+            found.iter().for_each(|&(trace, _)| violates_any[trace] = true);
             let violations = found.iter().take(listed).map(|&(trace, state)| Violation {
                 trace: traces.id(trace).into(),
                 state: state - traces.states(trace).start + 1,
@@ -82,18 +78,14 @@ impl Dataset {
             Ok(_) => Some(traces.score(&norms)?),
             Err(why) => {
                 cautions.extend(
-                    self.is_labelled()
-                        .then(|| format!("there is no accuracy, because {why}.")),
+                    self.is_labelled().then(|| format!("there is no accuracy, because {why}.")),
                 );
                 None
             }
         };
         Ok(Checked {
             traces: traces.len(),
-            violating: violates_any
-                .into_iter()
-                .filter(|&violates| violates)
-                .count(),
+            violating: violates_any.into_iter().filter(|&violates| violates).count(),
             norms: each,
             cautions,
             accuracy: score.as_ref().map(|score| score.accuracy),
@@ -120,12 +112,7 @@ impl fmt::Display for Checked {
         self.legend.fmt(f)?;
         for norm in &self.norms {
             writeln!(f, "\n{}  violated by {}", norm.text, norm.violating)?;
-            for Violation {
-                trace,
-                state,
-                values,
-            } in &norm.violations
-            {
+            for Violation { trace, state, values } in &norm.violations {
                 writeln!(f, "  trace {}, state {state}: {values}", excerpt(trace))?;
             }
             if norm.violating > norm.violations.len() {

@@ -81,9 +81,7 @@ impl<'a> Collector<'a> {
                 self.columns
             ));
         }
-        self.builder
-            .push(trace, cells)
-            .map_err(|error| error.to_string())
+        self.builder.push(trace, cells).map_err(|error| error.to_string())
     }
 
     #[inline]

@@ -13,13 +13,8 @@ use crate::formats::table::{Row, Table, excerpt, text_cell};
 use crate::revision::{Traces, Value};
 
 /// Names that can only mean a trace's id. A bare `id` may as well number the rows.
-pub const ID_COLUMNS: [&str; 5] = [
-    "trace",
-    "trace_id",
-    "trajectory_id",
-    "case_id",
-    "case:concept:name",
-];
+pub const ID_COLUMNS: [&str; 5] =
+    ["trace", "trace_id", "trajectory_id", "case_id", "case:concept:name"];
 
 pub fn default_id(table: &Table) -> Option<usize> {
     ID_COLUMNS.iter().find_map(|name| table.find(name))
@@ -52,9 +47,9 @@ pub fn read(
     let names = names.get_or_insert_with(|| own.clone());
     if names.len() != own.len() {
         let (own, names) = (own.join(", "), names.join(", "));
-        return Err(table.error(format!(
-            "its variables ({own}) are not those of the first file ({names})"
-        )));
+        return Err(
+            table.error(format!("its variables ({own}) are not those of the first file ({names})"))
+        );
     }
     let mut variables = variables(&table, names, into)?;
 
@@ -79,9 +74,7 @@ pub fn read(
                     into.trace(id)
                 }
             };
-        let cells = variables
-            .iter_mut()
-            .map(|variable| (variable.place, variable.read(&row)));
+        let cells = variables.iter_mut().map(|variable| (variable.place, variable.read(&row)));
         into.push(trace, row.cells(), cells)
             .and_then(|()| label.map_or(Ok(None), |at| layout.read_label(row.get(at))))
             .and_then(|label| into.label(trace, label))
@@ -90,9 +83,7 @@ pub fn read(
     if rows == 0 {
         return Err(table.error("there are no rows under the header"));
     }
-    let decimal_comma = variables
-        .iter()
-        .any(|variable| variable.numbers.decimal_comma);
+    let decimal_comma = variables.iter().any(|variable| variable.numbers.decimal_comma);
     for variable in variables {
         if variable.checked && variable.lead_of_numbers >= 0 {
             variable.stray_text.map_or(Ok(()), Err)?;
@@ -108,16 +99,8 @@ fn variables(
     into: &mut Collector,
 ) -> Result<Vec<Variable>, Error> {
     let layout = into.layout;
-    let text: Vec<usize> = layout
-        .text
-        .iter()
-        .map(|name| table.require(name))
-        .try_collect()?;
-    let unchecked = layout
-        .unchecked
-        .iter()
-        .filter_map(|name| table.find(name))
-        .collect_vec();
+    let text: Vec<usize> = layout.text.iter().map(|name| table.require(name)).try_collect()?;
+    let unchecked = layout.unchecked.iter().filter_map(|name| table.find(name)).collect_vec();
     let variable = |name: &String| {
         let at = table.require(name)?;
         if let Some(unit) = units::in_brackets(name) {
@@ -149,10 +132,7 @@ fn is_row_of_units(row: &Row, variables: &[Variable]) -> bool {
 /// Writes traces so that [`read`](super::read) gives them back.
 pub fn write(traces: &Traces, out: impl Write) -> csv::Result<()> {
     let mut out = csv::Writer::from_writer(out);
-    let names = traces
-        .columns()
-        .iter()
-        .map(|column| text_cell(column.name()).into_owned());
+    let names = traces.columns().iter().map(|column| text_cell(column.name()).into_owned());
     out.write_record(itertools::chain!(["trace".into()], names, ["label".into()]))?;
     for trace in 0..traces.len() {
         for state in traces.states(trace) {

@@ -33,10 +33,7 @@ pub(super) struct Measure {
 
 impl Measure {
     pub(crate) fn in_unit(unit: &str) -> Self {
-        Self {
-            unit: Some(unit.into()),
-            extreme: None,
-        }
+        Self { unit: Some(unit.into()), extreme: None }
     }
 }
 
@@ -102,33 +99,22 @@ impl Dataset {
     ) -> Result<Self, Error> {
         let first = paths.first().map_or(Path::new(""), PathBuf::as_path);
         let fault = |message: String| Error::in_file(first, message);
-        let Collector {
-            builder,
-            origin,
-            objective,
-            ..
-        } = collect(paths, layout, watcher)?;
+        let Collector { builder, origin, objective, .. } = collect(paths, layout, watcher)?;
         let traces = match &layout.order {
-            Some(column) => builder
-                .finish_ordered_by(column)
-                .map_err(|error| fault(error.to_string()))?,
+            Some(column) => {
+                builder.finish_ordered_by(column).map_err(|error| fault(error.to_string()))?
+            }
             None => builder.finish(),
         };
-        let mut data = Self {
-            traces,
-            origin,
-            compared: Vec::new(),
-        };
+        let mut data = Self { traces, origin, compared: Vec::new() };
         let has_positive =
             (0..data.traces.len()).any(|trace| data.traces.label(trace) == Some(true));
         match (objective, &layout.positive, &layout.label) {
-            (Some(objective), ..) => data
-                .label(&objective)
-                .map_err(|error| fault(format!("{error:#}")))?,
+            (Some(objective), ..) => {
+                data.label(&objective).map_err(|error| fault(format!("{error:#}")))?
+            }
             (None, Some(positive), _) if !has_positive => {
-                return Err(fault(format!(
-                    "no trace is labelled `{positive}`; check --positive"
-                )));
+                return Err(fault(format!("no trace is labelled `{positive}`; check --positive")));
             }
             (None, _, Some(name)) if !data.is_labelled() => {
                 return Err(fault(format!(
@@ -142,10 +128,8 @@ impl Dataset {
         }
         // A norm over what the labels were computed from would only restate the objective.
         let inputs = layout.objective.iter().flat_map(Objective::variables);
-        let inputs = inputs
-            .filter_map(|name| data.column_name(name))
-            .map(str::to_owned)
-            .collect_vec();
+        let inputs =
+            inputs.filter_map(|name| data.column_name(name)).map(str::to_owned).collect_vec();
         data.origin.reserved.extend(inputs);
         Ok(data)
     }
@@ -162,22 +146,15 @@ impl Dataset {
 
     /// `norms` with each threshold that has a unit, such as `90km/h`, converted to its variable's.
     pub(crate) fn convert(&self, norms: &[Norm]) -> anyhow::Result<Vec<Norm>> {
-        norms
-            .iter()
-            .map(|norm| norm.try_map(|atom| self.convert_atom(atom)))
-            .collect()
+        norms.iter().map(|norm| norm.try_map(|atom| self.convert_atom(atom))).collect()
     }
 
     /// `request` with its norms converted, and this format's defaults where it names no variables.
     pub(crate) fn adapt(&self, request: &Request) -> anyhow::Result<Request> {
         let mut variables = request.variables.clone();
-        variables
-            .label_inputs
-            .extend(self.origin.reserved.iter().cloned());
+        variables.label_inputs.extend(self.origin.reserved.iter().cloned());
         let barred = variables.ignore.iter().chain(&variables.label_inputs);
-        let barred = barred
-            .filter_map(|name| self.column_name(name))
-            .collect_vec();
+        let barred = barred.filter_map(|name| self.column_name(name)).collect_vec();
         let names = self.traces.columns().iter().map(|column| column.name());
         let offered = names.filter(|name| !barred.contains(name)).collect_vec();
         if offered.len() > MAX_OFFERED {
@@ -187,42 +164,25 @@ impl Dataset {
                  use with --when, --prohibit and --until",
                 offered.len()
             );
-            variables
-                .label_inputs
-                .extend(offered.into_iter().map(str::to_owned));
+            variables.label_inputs.extend(offered.into_iter().map(str::to_owned));
         }
         let is_usable = |term: &&&str| {
             self.column_name(term.trim_end_matches(['<', '>', '=']))
                 .is_some_and(|name| !barred.contains(&name))
         };
-        let parts = [
-            &mut variables.when,
-            &mut variables.prohibit,
-            &mut variables.until,
-        ];
+        let parts = [&mut variables.when, &mut variables.prohibit, &mut variables.until];
         let defaults = self.origin.vocabulary.filter(|_| request.norms.is_empty());
         for (part, terms) in parts.into_iter().zip(defaults.into_iter().flatten()) {
             part.get_or_insert_with(|| {
-                terms
-                    .iter()
-                    .filter(is_usable)
-                    .map(|&term| term.into())
-                    .collect()
+                terms.iter().filter(is_usable).map(|&term| term.into()).collect()
             });
         }
-        Ok(Request {
-            norms: self.convert(&request.norms)?,
-            variables,
-            ..request.clone()
-        })
+        Ok(Request { norms: self.convert(&request.norms)?, variables, ..request.clone() })
     }
 
     fn label(&mut self, objective: &Objective) -> anyhow::Result<()> {
         let formula = objective.0.try_map(|criterion| {
-            anyhow::Ok(Criterion {
-                atom: self.convert_atom(&criterion.atom)?,
-                ..*criterion
-            })
+            anyhow::Ok(Criterion { atom: self.convert_atom(&criterion.atom)?, ..*criterion })
         })?;
         self.compared = objective.variables().map(str::to_owned).collect();
         Ok(Objective(formula).label(&mut self.traces)?)
@@ -240,16 +200,11 @@ impl Dataset {
                 column.observed()
             )
         };
-        let number = self
-            .unit(name)
-            .ok_or_else(unknown)
-            .and_then(|unit| units::convert(quantity, unit));
+        let number =
+            self.unit(name).ok_or_else(unknown).and_then(|unit| units::convert(quantity, unit));
         let number = number
             .map_err(|why| anyhow::anyhow!("cannot compare `{name}` with `{quantity}`: {why}"))?;
-        Ok(Atom {
-            value: Literal::Number(number),
-            ..atom.clone()
-        })
+        Ok(Atom { value: Literal::Number(number), ..atom.clone() })
     }
 
     pub(super) fn column_name(&self, variable: &str) -> Option<&str> {

@@ -10,15 +10,7 @@ use crate::formats::table::{excerpt, same_name};
 use crate::revision::{Atom, Literal, Norm, Op, Value};
 
 /// Names of columns that should only ever rise along a trace.
-const CLOCKS: [&str; 7] = [
-    "t",
-    "time",
-    "timestamp",
-    "time:timestamp",
-    "step",
-    "tick",
-    "frame",
-];
+const CLOCKS: [&str; 7] = ["t", "time", "timestamp", "time:timestamp", "step", "tick", "frame"];
 
 /// Sentences that go with a result. As text, they are a paragraph of their own.
 #[derive(Clone, Debug)]
@@ -46,19 +38,13 @@ impl Dataset {
                 None => "",
             };
             let values = column.observed();
-            [
-                excerpt(column.name()),
-                format!("{values}{}{remark}", unit.unwrap_or_default()),
-            ]
+            [excerpt(column.name()), format!("{values}{}{remark}", unit.unwrap_or_default())]
         })
     }
 
     /// Sentences on what may be a slip in `norms`.
     pub(super) fn cautions(&self, norms: &[Norm]) -> anyhow::Result<Vec<String>> {
-        let each: Vec<_> = norms
-            .iter()
-            .map(|norm| self.traces.cautions(norm))
-            .try_collect()?;
+        let each: Vec<_> = norms.iter().map(|norm| self.traces.cautions(norm)).try_collect()?;
         let against_the_grain = norms.iter().flat_map(Norm::atoms).filter_map(|atom| {
             let which = match (self.measure(&atom.variable)?.extreme?, atom.op.direction()) {
                 (Extreme::Highest, Op::AtLeast) | (Extreme::Lowest, Op::AtMost) => return None,
@@ -67,40 +53,22 @@ impl Dataset {
             };
             Some(format!("`{atom}` is about the {which} value in a section. To test every moment, pass --sections step."))
         });
-        Ok(each
-            .into_iter()
-            .flatten()
-            .chain(against_the_grain)
-            .unique()
-            .collect())
+        Ok(each.into_iter().flatten().chain(against_the_grain).unique().collect())
     }
 
     /// How the files were read, and what the numbers in `norms` and in the objective stand for.
     pub(super) fn legend<'a>(&self, norms: impl Iterator<Item = &'a Norm>) -> Legend {
         let atoms = norms.flat_map(Norm::atoms).collect_vec();
-        let usual = ["speed", "gap"]
-            .into_iter()
-            .filter(|_| self.origin.format == Format::Sumo);
+        let usual = ["speed", "gap"].into_iter().filter(|_| self.origin.format == Format::Sumo);
         let names = usual
             .chain(atoms.iter().map(|atom| &*atom.variable))
             .chain(self.compared.iter().map(String::as_str));
         let units = names.filter_map(|name| {
-            Some(format!(
-                "{} in {}",
-                self.column_name(name)?,
-                self.unit(name)?
-            ))
+            Some(format!("{} in {}", self.column_name(name)?, self.unit(name)?))
         });
         // A table's units are in its columns' names.
-        let units = units
-            .filter(|_| self.origin.format != Format::Table)
-            .unique()
-            .join(", ");
-        let readings = atoms
-            .iter()
-            .filter_map(|atom| self.reading(atom))
-            .unique()
-            .join("; ");
+        let units = units.filter(|_| self.origin.format != Format::Table).unique().join(", ");
+        let readings = atoms.iter().filter_map(|atom| self.reading(atom)).unique().join("; ");
         let lists = [("Units", units), ("Thresholds", readings)]
             .into_iter()
             .filter(|(_, list)| !list.is_empty());
@@ -124,16 +92,9 @@ impl Dataset {
         }
         let is_section =
             self.column_name(&atom.variable) == Some("section") && number.fract() == 0.0;
-        let edges = self
-            .origin
-            .edges
-            .get(&(number as u32))
-            .filter(|_| is_section)?;
+        let edges = self.origin.edges.get(&(number as u32)).filter(|_| is_section)?;
         let more = if edges.len() > 3 { " and others" } else { "" };
-        Some(format!(
-            "section {number} is edge {}{more}",
-            edges.iter().take(3).join(", ")
-        ))
+        Some(format!("section {number} is edge {}{more}", edges.iter().take(3).join(", ")))
     }
 
     /// A caution, if a column that is named as a time runs backwards.

@@ -19,15 +19,10 @@ const OPERATORS: [&str; 8] = ["F", "G", "X", "U", "W", "R", "M", "prop"];
 
 /// Whether a file that starts so is one of these.
 pub fn recognises(start: &str) -> bool {
-    let mut lines = start
-        .split(['\n', '\r'])
-        .map(str::trim)
-        .filter(|line| !is_skipped(line));
+    let mut lines = start.split(['\n', '\r']).map(str::trim).filter(|line| !is_skipped(line));
     let is_trace = |line: &str| {
         let states = line.split_once("::").map_or(line, |(states, _)| states);
-        states
-            .split([';', ','])
-            .all(|value| matches!(value.trim(), "0" | "1" | ""))
+        states.split([';', ',']).all(|value| matches!(value.trim(), "0" | "1" | ""))
             && states.contains(['0', '1'])
     };
     lines.find(|line| *line != "---").is_some_and(is_trace)
@@ -55,11 +50,7 @@ pub fn read(path: &Path, file: Sampled, into: &mut Collector) -> Result<(), Erro
         let fault = |message: String| Error::at_line(path, line, message);
         content.clear();
         text.get_mut().start_item();
-        if text
-            .read_line(&mut content)
-            .map_err(|error| fault(error.to_string()))?
-            == 0
-        {
+        if text.read_line(&mut content).map_err(|error| fault(error.to_string()))? == 0 {
             break;
         }
         match content.trim() {
@@ -73,16 +64,13 @@ pub fn read(path: &Path, file: Sampled, into: &mut Collector) -> Result<(), Erro
         let remedy = "a .trace file has `---` after its positive traces, and a table has a header; this has neither";
         return Err(Error::in_file(path, remedy));
     }
-    sample
-        .collect(into)
-        .map_err(|message| Error::in_file(path, message))
+    sample.collect(into).map_err(|message| Error::in_file(path, message))
 }
 
 impl Sample {
     fn add_trace(&mut self, line: &str, positive: bool) -> Result<(), String> {
-        let (states, lasso) = line
-            .split_once("::")
-            .map_or((line, None), |(states, at)| (states, Some(at)));
+        let (states, lasso) =
+            line.split_once("::").map_or((line, None), |(states, at)| (states, Some(at)));
         let start = self.values.len();
         for state in states.trim_end().trim_end_matches(';').split(';') {
             let before = self.values.len();
@@ -117,14 +105,10 @@ impl Sample {
             let states = length(&self.values);
             let at = at.trim().parse().ok().filter(|&at: &usize| at < states);
             let at = at.ok_or_else(|| {
-                format!(
-                    "`::` must be followed by a state's number, from 0 to {}",
-                    states - 1
-                )
+                format!("`::` must be followed by a state's number, from 0 to {}", states - 1)
             })?;
             // A monitor is in the same state after every turn of a loop, so a third turn shows nothing new.
-            self.values
-                .extend_from_within(start + at * self.propositions..);
+            self.values.extend_from_within(start + at * self.propositions..);
         }
         self.traces.push((positive, length(&self.values)));
         Ok(())
@@ -135,9 +119,7 @@ impl Sample {
         let names = line.split(',').map(str::trim).collect_vec();
         let is_name = |name: &&str| {
             name.starts_with(char::is_alphabetic)
-                && name
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "_.".contains(c))
+                && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
         };
         if names.len() == self.propositions
             && names.iter().all(is_name)
@@ -149,21 +131,15 @@ impl Sample {
     }
 
     fn collect(self, into: &mut Collector) -> Result<(), String> {
-        let numbered = || {
-            (0..self.propositions)
-                .map(|number| format!("x{number}"))
-                .collect()
-        };
+        let numbered = || (0..self.propositions).map(|number| format!("x{number}")).collect();
         let names: Vec<String> = self.names.unwrap_or_else(numbered);
         let places = names.iter().map(|name| into.column(name)).collect_vec();
         let mut states = self.values.chunks(self.propositions.max(1));
         for (number, (positive, length)) in (1_u64..).zip(self.traces) {
             let trace = into.trace(&number.to_string());
             for state in states.by_ref().take(length) {
-                let cells = places
-                    .iter()
-                    .zip(state)
-                    .map(|(&place, &value)| (place, Value::Flag(value)));
+                let cells =
+                    places.iter().zip(state).map(|(&place, &value)| (place, Value::Flag(value)));
                 into.push(trace, places.len(), cells)?;
             }
             into.label(trace, Some(positive))?;

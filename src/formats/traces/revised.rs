@@ -50,9 +50,7 @@ impl Dataset {
     pub fn revise(&self, request: &Request, test: Option<&Self>) -> anyhow::Result<Revised> {
         let request = self.adapt(request)?;
         let assessment = request.assess(&self.traces)?;
-        let test = test
-            .map(|test| Tested::new(&test.traces, &assessment))
-            .transpose();
+        let test = test.map(|test| Tested::new(&test.traces, &assessment)).transpose();
         Ok(Revised {
             recommended: assessment.verdict == Verdict::Recommended,
             reason: reason(&assessment),
@@ -73,11 +71,8 @@ impl Tested {
         let original = traces.score(&assessment.original.norms)?;
         let share = original.confusion.positive_share();
         // The baseline learns its label from the training traces, as the norms do.
-        let majority_accuracy = if assessment.original.confusion.positive_share() >= 0.5 {
-            share
-        } else {
-            1.0 - share
-        };
+        let majority_accuracy =
+            if assessment.original.confusion.positive_share() >= 0.5 { share } else { 1.0 - share };
         Ok(Self {
             traces: traces.len(),
             original,
@@ -89,26 +84,16 @@ impl Tested {
 
 /// Why the revision is or is not recommended, and what data would help.
 fn reason(assessment: &Assessment) -> String {
-    let Assessment {
-        revised,
-        original,
-        majority_accuracy: majority,
-        cross_validated,
-        ..
-    } = assessment;
-    let (total, positive, unseen) = (
-        revised.confusion.total(),
-        revised.confusion.positive(),
-        cross_validated.accuracy,
-    );
+    let Assessment { revised, original, majority_accuracy: majority, cross_validated, .. } =
+        assessment;
+    let (total, positive, unseen) =
+        (revised.confusion.total(), revised.confusion.positive(), cross_validated.accuracy);
     let weaker =
         "Collect traces under a weaker norm, or none, so that good behaviour is there to be seen.";
     match assessment.verdict {
         Verdict::Recommended => {
-            let as_good = assessment
-                .constants
-                .as_ref()
-                .filter(|rule| rule.confusion.accuracy() >= unseen);
+            let as_good =
+                assessment.constants.as_ref().filter(|rule| rule.confusion.accuracy() >= unseen);
             let caveat = as_good.map_or_else(String::new, |rule| format!(
 "\nBut a rule on per-trace constants alone scores {:.3}: these traces show who fails better than what they do wrong.", rule.confusion.accuracy()));
             format!(
@@ -129,11 +114,7 @@ fn reason(assessment: &Assessment) -> String {
             "on traces it did not see, the revision scores {unseen:.3}, which does not beat always guessing the \
              majority label ({majority:.3}) beyond noise.\nCollect more {} traces (there are {}), under other norms or \
              none, or record variables that bear on the label.",
-            if 2 * positive < total {
-                "positive"
-            } else {
-                "negative"
-            },
+            if 2 * positive < total { "positive" } else { "negative" },
             positive.min(total - positive),
         ),
         Verdict::NoGain => format!(
@@ -146,20 +127,11 @@ fn reason(assessment: &Assessment) -> String {
 
 impl fmt::Display for Revised {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Assessment {
-            original,
-            revised,
-            cross_validated: folds,
-            ..
-        } = &self.assessment;
+        let Assessment { original, revised, cross_validated: folds, .. } = &self.assessment;
         writeln!(
             f,
             "{}: {}\n",
-            if self.recommended {
-                "Recommended"
-            } else {
-                "Not recommended"
-            },
+            if self.recommended { "Recommended" } else { "Not recommended" },
             self.reason
         )?;
         for (name, score) in [("Original", original), ("Revised", revised)] {
@@ -174,11 +146,7 @@ impl fmt::Display for Revised {
         self.legend.fmt(f)?;
 
         let title = format!("{} traces, method {}", self.traces, self.method);
-        let accuracy = if revised.norms.len() > 1 {
-            "ml-acc"
-        } else {
-            "accuracy"
-        };
+        let accuracy = if revised.norms.len() > 1 { "ml-acc" } else { "accuracy" };
         writeln!(f, "\n{title:<36}{accuracy:>8}  balanced  F-measure")?;
         row(f, "  original", original)?;
         row(f, "  revised", revised)?;
@@ -207,19 +175,12 @@ impl fmt::Display for Revised {
             writeln!(f, "{} test traces", test.traces)?;
             row(f, "  original", &test.original)?;
             row(f, "  revised", &test.revised)?;
-            writeln!(
-                f,
-                "{:<36}{:>8.3}",
-                "  baseline: the majority label", test.majority_accuracy
-            )?;
+            writeln!(f, "{:<36}{:>8.3}", "  baseline: the majority label", test.majority_accuracy)?;
         }
         writeln!(
             f,
             "\n{}",
-            Matrix(&[
-                ("original", original.confusion),
-                ("revised", revised.confusion)
-            ])
+            Matrix(&[("original", original.confusion), ("revised", revised.confusion)])
         )?;
         self.notes().try_for_each(|note| writeln!(f, "{note}"))
     }
@@ -233,14 +194,8 @@ impl Revised {
 
     /// What to bear in mind about the result.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let Assessment {
-            revised,
-            constants,
-            giveaways,
-            complete,
-            candidates,
-            ..
-        } = &self.assessment;
+        let Assessment { revised, constants, giveaways, complete, candidates, .. } =
+            &self.assessment;
         let giveaways = giveaways.iter().map(|score| {
             let (rule, accuracy) = (&score.norms[0].prohibition, score.accuracy);
             format!(
@@ -262,10 +217,7 @@ impl Revised {
             )
         });
         let effect = "Accuracy does not predict the effect of enforcement: agents act differently under a new norm. Try it first.";
-        let cautions = self
-            .cautions
-            .iter()
-            .map(|caution| format!("Caution: {caution}"));
+        let cautions = self.cautions.iter().map(|caution| format!("Caution: {caution}"));
         itertools::chain!(cautions, giveaways, rival, cut_short, [effect.into()])
     }
 }
@@ -274,11 +226,7 @@ fn row(f: &mut fmt::Formatter, name: &str, score: &Score) -> fmt::Result {
     let balanced = Some(score.balanced_accuracy)
         .filter(|it| it.is_finite())
         .map_or("-".into(), |it| format!("{it:.3}"));
-    writeln!(
-        f,
-        "{name:<36}{:>8.3}{balanced:>10}{:>11.3}",
-        score.accuracy, score.f_measure
-    )
+    writeln!(f, "{name:<36}{:>8.3}{balanced:>10}{:>11.3}", score.accuracy, score.f_measure)
 }
 
 /// Named confusion matrices, side by side.
@@ -290,21 +238,14 @@ impl fmt::Display for Matrix<'_> {
             writeln!(
                 f,
                 "{name:<10}{}",
-                self.0
-                    .iter()
-                    .map(|matrix| format!("{:>24}", cells(matrix)))
-                    .join("")
+                self.0.iter().map(|matrix| format!("{:>24}", cells(matrix))).join("")
             )
         };
         if self.0.len() > 1 {
             line("", &|(name, _)| format!("{name:<20}"))?;
         }
         line("", &|_| "compliant  violating".into())?;
-        line("  positive", &|(_, it)| {
-            format!("{}{:>11}", it.true_positive, it.false_negative)
-        })?;
-        line("  negative", &|(_, it)| {
-            format!("{}{:>11}", it.false_positive, it.true_negative)
-        })
+        line("  positive", &|(_, it)| format!("{}{:>11}", it.true_positive, it.false_negative))?;
+        line("  negative", &|(_, it)| format!("{}{:>11}", it.false_positive, it.true_negative))
     }
 }

@@ -62,12 +62,7 @@ impl Source {
                 1,
                 "the XML is inside a code fence; remove the lines of backticks",
             ));
-        } else if start
-            .strip_prefix('[')
-            .unwrap_or(start)
-            .trim_start()
-            .starts_with('{')
-        {
+        } else if start.strip_prefix('[').unwrap_or(start).trim_start().starts_with('{') {
             let remedy = "this is JSON. Save traces as CSV, one row a state; an interaction log needs --spec or `infer`";
             return Err(Error::in_file(path, remedy));
         } else if ltl::recognises(start) {
@@ -116,10 +111,7 @@ pub fn collect<'a>(
 ) -> Result<Collector<'a>, Error> {
     let same_file = |path: &&PathBuf| path.canonicalize().unwrap_or(path.to_path_buf());
     if let Some(path) = paths.iter().duplicates_by(same_file).next() {
-        return Err(Error::in_file(
-            path,
-            "is given twice, which would count its traces twice",
-        ));
+        return Err(Error::in_file(path, "is given twice, which would count its traces twice"));
     }
     let (mut collector, mut variables, mut log, mut outputs) =
         (None, None, xes::Reader::default(), Vec::new());
@@ -160,28 +152,17 @@ pub fn collect<'a>(
 fn needless_flag(layout: &Layout, format: Format) -> Option<&'static str> {
     let has_free_columns = matches!(format, Format::Table | Format::Xes);
     let flags = [
-        (
-            "--sections",
-            layout.sections.is_some() && format != Format::Sumo,
-        ),
-        (
-            "--keep-partial",
-            layout.keep_partial && format != Format::Sumo,
-        ),
+        ("--sections", layout.sections.is_some() && format != Format::Sumo),
+        ("--keep-partial", layout.keep_partial && format != Format::Sumo),
         (
             "--id-column",
             layout.id.as_deref().is_some_and(|id| !sumo::is_id(id)) && !has_free_columns,
         ),
-        (
-            "--text-columns",
-            !layout.text.is_empty() && !has_free_columns,
-        ),
+        ("--text-columns", !layout.text.is_empty() && !has_free_columns),
         (
             "--label-column or --positive",
             (layout.label.is_some() || layout.positive.is_some()) && format == Format::Ltl,
         ),
     ];
-    flags
-        .into_iter()
-        .find_map(|(flag, is_needless)| is_needless.then_some(flag))
+    flags.into_iter().find_map(|(flag, is_needless)| is_needless.then_some(flag))
 }

@@ -12,20 +12,8 @@ const QUANTITIES: [&[(&str, f64)]; 7] = [
         ("mph", 0.44704),
         ("ft/s", 0.3048),
     ],
-    &[
-        ("m", 1.0),
-        ("cm", 0.01),
-        ("km", 1e3),
-        ("ft", 0.3048),
-        ("mi", 1609.344),
-    ],
-    &[
-        ("s", 1.0),
-        ("ms", 1e-3),
-        ("min", 60.0),
-        ("h", 3600.0),
-        ("d", 86_400.0),
-    ],
+    &[("m", 1.0), ("cm", 0.01), ("km", 1e3), ("ft", 0.3048), ("mi", 1609.344)],
+    &[("s", 1.0), ("ms", 1e-3), ("min", 60.0), ("h", 3600.0), ("d", 86_400.0)],
     &[("m/s2", 1.0), ("m/s^2", 1.0), ("m/s²", 1.0)],
     &[("mg", 1.0), ("g", 1e3), ("kg", 1e6)],
     &[("mg/s", 1.0), ("g/s", 1e3), ("kg/h", 1e6 / 3600.0)],
@@ -33,41 +21,28 @@ const QUANTITIES: [&[(&str, f64)]; 7] = [
 ];
 
 fn size_among(units: &[(&str, f64)], name: &str) -> Option<f64> {
-    let found = units
-        .iter()
-        .find(|(unit, _)| unit.eq_ignore_ascii_case(name));
+    let found = units.iter().find(|(unit, _)| unit.eq_ignore_ascii_case(name));
     found.map(|&(_, size)| size)
 }
 
 pub fn is_known(name: &str) -> bool {
-    QUANTITIES
-        .iter()
-        .any(|units| size_among(units, name).is_some())
+    QUANTITIES.iter().any(|units| size_among(units, name).is_some())
 }
 
 /// The unit in a column's name, as in `speed [km/h]` or `gap (m)`.
 pub fn in_brackets(name: &str) -> Option<&str> {
-    let inside = name
-        .split(['(', '['])
-        .skip(1)
-        .filter_map(|rest| rest.split_once([')', ']']));
-    inside
-        .map(|(unit, _)| unit.trim())
-        .find(|unit| is_known(unit))
+    let inside = name.split(['(', '[']).skip(1).filter_map(|rest| rest.split_once([')', ']']));
+    inside.map(|(unit, _)| unit.trim()).find(|unit| is_known(unit))
 }
 
 /// A `quantity` such as `90km/h` in `unit`, or why it cannot be.
 pub fn convert(quantity: &str, unit: &str) -> Result<f64, String> {
     let (amount, written) =
         quantity.split_at(quantity.find(char::is_alphabetic).unwrap_or(quantity.len()));
-    let amount: f64 = amount
-        .trim()
-        .parse()
-        .map_err(|_| "it does not start with a number")?;
+    let amount: f64 = amount.trim().parse().map_err(|_| "it does not start with a number")?;
     let own = [(unit, 1.0)];
-    let mut quantities = QUANTITIES
-        .into_iter()
-        .filter_map(|units| Some((units, size_among(units, unit)?)));
+    let mut quantities =
+        QUANTITIES.into_iter().filter_map(|units| Some((units, size_among(units, unit)?)));
     let (units, to) = quantities.next().unwrap_or((&own, 1.0));
     let Some(from) = size_among(units, written) else {
         let names = units.iter().map(|(name, _)| name).join(", ");
@@ -75,9 +50,7 @@ pub fn convert(quantity: &str, unit: &str) -> Result<f64, String> {
     };
     // To nine digits, so that 90 km/h is 25 m/s and not a hair more.
     let rounded = format!("{:.8e}", amount * from / to).parse::<f64>().ok();
-    rounded
-        .filter(|number| number.is_finite())
-        .ok_or_else(|| "it is too large".into())
+    rounded.filter(|number| number.is_finite()).ok_or_else(|| "it is too large".into())
 }
 
 #[cfg(test)]

@@ -76,12 +76,7 @@ impl Reader {
             }
             match (xml.depth(), xml.name(), &mut case) {
                 _ if !more => break,
-                (1, "trace", _) => {
-                    case = Some(Case {
-                        line: xml.line(),
-                        ..Case::default()
-                    })
-                }
+                (1, "trace", _) => case = Some(Case { line: xml.line(), ..Case::default() }),
                 (1, "event", _) => {
                     return Err(
                         xml.error("this event is in no trace; group the events into traces")
@@ -125,9 +120,8 @@ impl Reader {
             return Ok(());
         };
         let (kind, value) = (xml.name(), value.trim());
-        let role = self
-            .role(scope, &key, kind == "date", into)
-            .map_err(|message| xml.error(message))?;
+        let role =
+            self.role(scope, &key, kind == "date", into).map_err(|message| xml.error(message))?;
         let (place, is_text) = match role {
             Role::Variable { .. } if kind != "string" && is_unknown(value) || value.is_empty() => {
                 return Ok(());
@@ -138,10 +132,7 @@ impl Reader {
                 return Ok(());
             }
             Role::Label => {
-                let label = into
-                    .layout
-                    .read_label(value)
-                    .map_err(|message| xml.error(message))?;
+                let label = into.layout.read_label(value).map_err(|message| xml.error(message))?;
                 if label.is_some_and(|label| case.label.replace(label) == Some(!label)) {
                     return Err(xml.error(
                         "this trace is labelled both positive and negative; a trace has one label",
@@ -163,9 +154,7 @@ impl Reader {
         };
         let cell = cell.ok_or_else(|| {
             let (key, value) = (excerpt(&key), excerpt(value));
-            xml.error(format!(
-                "`{key}` is `{value}`, which is no {kind}; correct it or remove it"
-            ))
+            xml.error(format!("`{key}` is `{value}`, which is no {kind}; correct it or remove it"))
         })?;
         match (scope, case.events.last_mut()) {
             (Scope::Event, Some((_, time))) => {
@@ -218,10 +207,7 @@ impl Reader {
             } else {
                 into.column(&name)
             };
-            Role::Variable {
-                place,
-                is_text: layout.text.iter().any(|text| same_name(text, &name)),
-            }
+            Role::Variable { place, is_text: layout.text.iter().any(|text| same_name(text, &name)) }
         };
         self.roles[scope as usize].insert(key.into(), role);
         Ok(role)
@@ -240,45 +226,28 @@ impl Reader {
         let times = case.events.iter().filter_map(|&(_, time)| time);
         let span = times.minmax_by(f64::total_cmp).into_option();
         let mut derived = Vec::new();
-        for name in ["elapsed", "duration"]
-            .into_iter()
-            .filter(|_| span.is_some())
-        {
+        for name in ["elapsed", "duration"].into_iter().filter(|_| span.is_some()) {
             if let Role::Variable { place, .. } = self.role(Scope::Time, name, true, into)? {
                 derived.push(place);
             }
         }
-        let ends = case
-            .events
-            .iter()
-            .skip(1)
-            .map(|&(start, _)| start)
-            .chain([case.cells.len()]);
+        let ends = case.events.iter().skip(1).map(|&(start, _)| start).chain([case.cells.len()]);
         for (&(start, time), end) in case.events.iter().zip(ends) {
-            let cells = case
-                .own
-                .iter()
-                .chain(&case.cells[start..end])
-                .map(|(place, cell)| {
-                    let value = match cell {
-                        Cell::Number(number) => Value::Number(*number),
-                        Cell::Flag(flag) => Value::Flag(*flag),
-                        Cell::Text(range) => Value::Text(&case.texts[range.clone()]),
-                    };
-                    (*place, value)
-                });
+            let cells = case.own.iter().chain(&case.cells[start..end]).map(|(place, cell)| {
+                let value = match cell {
+                    Cell::Number(number) => Value::Number(*number),
+                    Cell::Flag(flag) => Value::Flag(*flag),
+                    Cell::Text(range) => Value::Text(&case.texts[range.clone()]),
+                };
+                (*place, value)
+            });
             let since_first = |time: Option<f64>| {
-                let seconds = time
-                    .zip(span)
-                    .map(|(time, (first, _))| ((time - first) * 1e3).round() / 1e3);
+                let seconds =
+                    time.zip(span).map(|(time, (first, _))| ((time - first) * 1e3).round() / 1e3);
                 seconds.map_or(Value::Unknown, Value::Number)
             };
             let times = [time, span.map(|(_, last)| last)].map(since_first);
-            into.push(
-                trace,
-                1 + end - start,
-                cells.chain(derived.iter().copied().zip(times)),
-            )?;
+            into.push(trace, 1 + end - start, cells.chain(derived.iter().copied().zip(times)))?;
         }
         Ok(())
     }
@@ -286,14 +255,9 @@ impl Reader {
 
 /// A time with no zone is taken as UTC.
 fn seconds_since_1970(text: &str) -> Option<f64> {
-    let zoned = text
-        .parse::<DateTime<FixedOffset>>()
-        .map(|time| time.naive_utc());
+    let zoned = text.parse::<DateTime<FixedOffset>>().map(|time| time.naive_utc());
     let time = zoned
         .or_else(|_| text.replace(' ', "T").parse::<NaiveDateTime>())
-        .or_else(|_| {
-            text.parse::<NaiveDate>()
-                .map(|date| date.and_time(NaiveTime::MIN))
-        });
+        .or_else(|_| text.parse::<NaiveDate>().map(|date| date.and_time(NaiveTime::MIN)));
     Some(time.ok()?.and_utc().timestamp_millis() as f64 / 1e3)
 }

@@ -25,15 +25,12 @@ pub(super) fn revise(
     budget: u64,
     random: &mut Random,
 ) -> Result<Revision, Error> {
-    let synthesised = tasks
-        .iter()
-        .map(|task| Candidates::new(sample.index.traces, sample.traces(), task));
+    let synthesised =
+        tasks.iter().map(|task| Candidates::new(sample.index.traces, sample.traces(), task));
     let candidates: Vec<Candidates> = synthesised.try_collect()?;
     let mut draw = || {
         let draw = |own: &Candidates| {
-            own.parts
-                .each_ref()
-                .map(|formulas| random.random_range(0..formulas.len()))
+            own.parts.each_ref().map(|formulas| random.random_range(0..formulas.len()))
         };
         candidates.iter().map(draw).collect_vec()
     };
@@ -53,11 +50,7 @@ pub(super) fn revise(
     let norms = izip!(&candidates, &selector.best.1)
         .map(|(own, &choice)| without_repeats(own.norm(choice), sample.index.traces))
         .collect();
-    Ok(Revision {
-        norms,
-        complete,
-        scored: selector.scored,
-    })
+    Ok(Revision { norms, complete, scored: selector.scored })
 }
 
 /// `norm` without the constants in its prohibition that its condition has already settled.
@@ -91,36 +84,23 @@ struct Selector<'a> {
 impl<'a> Selector<'a> {
     /// Starts from the original norms, which a revision has to beat.
     fn new(sample: &'a Sample<'a>, candidates: &[Candidates], budget: u64) -> Result<Self, Error> {
-        let masks: Vec<_> = candidates
-            .iter()
-            .map(|own| own.masks(sample.index))
-            .try_collect()?;
+        let masks: Vec<_> = candidates.iter().map(|own| own.masks(sample.index)).try_collect()?;
         let original = vec![[0; 3]; masks.len()];
-        let mut selector = Self {
-            sample,
-            masks,
-            best: (Merit::default(), original),
-            scored: 0,
-            budget,
-        };
+        let mut selector =
+            Self { sample, masks, best: (Merit::default(), original), scored: 0, budget };
         selector.best.0 = selector.merit(&selector.best.1);
         Ok(selector)
     }
 
     fn violators(&self, norm: usize, [c, p, d]: Choice) -> Bits {
         let [conditions, prohibitions, deadlines] = &self.masks[norm];
-        self.sample
-            .index
-            .violators([&conditions[c], &prohibitions[p], &deadlines[d]])
+        self.sample.index.violators([&conditions[c], &prohibitions[p], &deadlines[d]])
     }
 
     fn merit(&self, choices: &[Choice]) -> Merit {
-        let violators = choices
-            .iter()
-            .enumerate()
-            .map(|(norm, &choice)| self.violators(norm, choice));
-        self.sample
-            .merit(self.sample.tally(violators), choices.len())
+        let violators =
+            choices.iter().enumerate().map(|(norm, &choice)| self.violators(norm, choice));
+        self.sample.merit(self.sample.tally(violators), choices.len())
     }
 
     fn consider(&mut self, choices: Vec<Choice>) {
@@ -144,20 +124,14 @@ impl<'a> Selector<'a> {
     }
 
     fn distinct_candidates(&self) -> u64 {
-        let count = |norm| {
-            self.distinct(norm)
-                .iter()
-                .map(|places| places.len() as u64)
-                .product::<u64>()
-        };
+        let count =
+            |norm| self.distinct(norm).iter().map(|places| places.len() as u64).product::<u64>();
         (0..self.masks.len()).map(count).max().unwrap_or(0)
     }
 
     /// Finds the best combination, and says whether the budget sufficed.
     fn try_all(&mut self) -> bool {
-        let ranked = (0..self.masks.len())
-            .map(|norm| self.rank(norm))
-            .collect_vec();
+        let ranked = (0..self.masks.len()).map(|norm| self.rank(norm)).collect_vec();
         self.budget += self.scored;
         self.combine(&ranked, &mut Vec::new(), &self.sample.negative, 0)
     }

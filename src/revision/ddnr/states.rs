@@ -51,8 +51,7 @@ impl StateSets {
                     sets.prohibited.push(state);
                     sets.condition
                         .extend((unseen..=state).filter(|&it| holds(&norm.condition, it)));
-                    sets.between
-                        .extend(violated_at.unwrap_or(0).max(detached_at + 1)..state);
+                    sets.between.extend(violated_at.unwrap_or(0).max(detached_at + 1)..state);
                     violated_at = Some(state);
                 }
                 if !violating && holds(&norm.prohibition, state) {

@@ -51,17 +51,12 @@ impl Candidates {
             }
             Ok(formulas.into_iter().unique_by(Formula::to_string).collect())
         });
-        Ok(Self {
-            parts: [c?, p?, d?],
-        })
+        Ok(Self { parts: [c?, p?, d?] })
     }
 
     /// How many candidate norms there are, the original included.
     pub fn count(&self) -> u64 {
-        self.parts
-            .iter()
-            .map(|formulas| formulas.len() as u64)
-            .product()
+        self.parts.iter().map(|formulas| formulas.len() as u64).product()
     }
 
     /// The candidates for one part, the unchanged one first.
@@ -93,10 +88,8 @@ impl Candidates {
 
     /// For each part, where each candidate holds.
     pub(super) fn masks(&self, index: &Index) -> Result<[Vec<Mask>; 3], Error> {
-        let [c, p, d] = self
-            .parts
-            .each_ref()
-            .map(|all| all.iter().map(|it| index.formula(it)).try_collect());
+        let [c, p, d] =
+            self.parts.each_ref().map(|all| all.iter().map(|it| index.formula(it)).try_collect());
         Ok([c?, p?, d?])
     }
 
@@ -117,10 +110,7 @@ fn more_spec(
     states: &[usize],
     terms: &[Term],
 ) -> Result<Vec<Formula>, Error> {
-    Ok(build_conj(traces, formula, states, terms, true)?
-        .iter()
-        .map(|it| formula.and(it))
-        .collect())
+    Ok(build_conj(traces, formula, states, terms, true)?.iter().map(|it| formula.and(it)).collect())
 }
 
 /// Algorithm 2.
@@ -130,10 +120,7 @@ fn less_spec(
     states: &[usize],
     terms: &[Term],
 ) -> Result<Vec<Formula>, Error> {
-    Ok(build_conj(traces, formula, states, terms, false)?
-        .iter()
-        .map(|it| formula.or(it))
-        .collect())
+    Ok(build_conj(traces, formula, states, terms, false)?.iter().map(|it| formula.or(it)).collect())
 }
 
 /// Conjunctions of the propositions true in `states`, shortest first. Two thresholds on one variable say no more than
@@ -145,9 +132,7 @@ fn build_conj(
     terms: &[Term],
     stricter: bool,
 ) -> Result<Vec<Formula>, Error> {
-    let groups = terms
-        .iter()
-        .map(|&term| propositions(traces, formula, states, term, stricter));
+    let groups = terms.iter().map(|&term| propositions(traces, formula, states, term, stricter));
     let groups: Vec<Vec<Atom>> = groups.filter_ok(|atoms| !atoms.is_empty()).try_collect()?;
     let subsets = groups.iter().powerset().skip(1);
     let conjunctions =
@@ -165,12 +150,8 @@ fn propositions(
 ) -> Result<Vec<Atom>, Error> {
     let column = &traces.columns[term.column];
     let mut counts = vec![0_usize; column.len() as usize + 1];
-    states
-        .iter()
-        .for_each(|&state| counts[column.codes[state] as usize] += 1);
-    let seen = (UNKNOWN + 1..=column.len())
-        .filter(|&code| counts[code as usize] > 0)
-        .collect_vec();
+    states.iter().for_each(|&state| counts[column.codes[state] as usize] += 1);
+    let seen = (UNKNOWN + 1..=column.len()).filter(|&code| counts[code as usize] > 0).collect_vec();
     let (Some(&lowest), Some(&highest)) = (seen.first(), seen.last()) else {
         return Ok(Vec::new());
     };
@@ -188,11 +169,7 @@ fn propositions(
             .collect(),
         (Op::IsNot, _) => (1..=column.len()).filter(|&code| seen != [code]).collect(),
         // With no threshold to be near, they are spread over the range.
-        (_, None) => seen
-            .iter()
-            .copied()
-            .step_by(seen.len().div_ceil(PROPOSITIONS))
-            .collect(),
+        (_, None) => seen.iter().copied().step_by(seen.len().div_ceil(PROPOSITIONS)).collect(),
         (op, Some(threshold)) => {
             let loosest_first = if op == Op::AtLeast {
                 (1..=highest).collect_vec()
@@ -201,16 +178,8 @@ fn propositions(
             };
             let looser = |&code: &u32| matches!(column.level(code), Value::Number(it) if op.holds(threshold, it));
             let (looser, tighter) = loosest_first.split_at(loosest_first.partition_point(looser));
-            if stricter {
-                tighter.to_vec()
-            } else {
-                looser.iter().rev().copied().collect()
-            }
+            if stricter { tighter.to_vec() } else { looser.iter().rev().copied().collect() }
         }
     };
-    Ok(codes
-        .into_iter()
-        .take(PROPOSITIONS)
-        .map(|code| column.atom(term.op, code))
-        .collect())
+    Ok(codes.into_iter().take(PROPOSITIONS).map(|code| column.atom(term.op, code)).collect())
 }

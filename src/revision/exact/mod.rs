@@ -71,11 +71,7 @@ pub(super) fn best_rule(sample: &Sample, terms: Vec<Term>, budget: u64) -> Resul
 fn search(space: &Space, sample: &Sample, budget: u64) -> Revision {
     let mut search = Search::new(space, sample);
     let (point, complete) = search.run(budget);
-    Revision {
-        norms: space.norms(&point),
-        complete,
-        scored: search.scored,
-    }
+    Revision { norms: space.norms(&point), complete, scored: search.scored }
 }
 
 /// `norms` with one more disjunct, if one that is learnt from two thirds of the traces helps on the other third.
@@ -86,10 +82,7 @@ fn add_disjunct(
     budget: u64,
     random: &mut Random,
 ) -> Result<Option<Vec<Norm>>, Error> {
-    let (learning, held_out) = sample
-        .folds(3, random)
-        .next()
-        .expect("there are three folds");
+    let (learning, held_out) = sample.folds(3, random).next().expect("there are three folds");
     let before = held_out.credits(norms)?;
     let mut best = None;
     for (extended, part) in (0..tasks.len()).cartesian_product(Part::ALL) {
@@ -99,11 +92,7 @@ fn add_disjunct(
         let mut space = Space::new(sample.index);
         for (place, (norm, task)) in izip!(norms, tasks).enumerate() {
             let change = |it| {
-                if (place, it) == (extended, part) {
-                    Change::Extend
-                } else {
-                    Change::Keep
-                }
+                if (place, it) == (extended, part) { Change::Extend } else { Change::Keep }
             };
             space.add(norm, &task.vocabulary, Part::ALL.map(change))?;
         }
@@ -114,7 +103,5 @@ fn add_disjunct(
             best = Some((paired.lead(), space));
         }
     }
-    Ok(best
-        .map(|(_, space)| search(&space, sample, budget).norms)
-        .filter(|longer| longer != norms))
+    Ok(best.map(|(_, space)| search(&space, sample, budget).norms).filter(|longer| longer != norms))
 }

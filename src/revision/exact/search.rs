@@ -35,12 +35,8 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(space: &'a Space<'a>, sample: &'a Sample<'a>) -> Self {
-        let mut search = Self {
-            space,
-            sample,
-            best: (Merit::default(), space.origin()),
-            scored: 0,
-        };
+        let mut search =
+            Self { space, sample, best: (Merit::default(), space.origin()), scored: 0 };
         search.best.0 = search.merit(search.tally(&space.origin()));
         search
     }
@@ -62,24 +58,15 @@ impl<'a> Search<'a> {
         let order = (0..axes.len())
             .sorted_by_key(|&axis| axes[axis].part != Part::Prohibition)
             .collect_vec();
-        let own = |norm| {
-            order
-                .iter()
-                .copied()
-                .filter(|&axis| axes[axis].norm == norm)
-                .collect_vec()
-        };
+        let own =
+            |norm| order.iter().copied().filter(|&axis| axes[axis].norm == norm).collect_vec();
         let norms = (0..self.space.norm_count()).map(own).collect_vec();
         while self.scored < budget {
             let (merit, from) = self.best.clone();
             if norms.iter().all(|own| own.len() <= FEW_AXES) {
-                norms
-                    .iter()
-                    .for_each(|own| _ = self.bound(self.best.1.clone(), own, budget));
+                norms.iter().for_each(|own| _ = self.bound(self.best.1.clone(), own, budget));
             } else {
-                order
-                    .iter()
-                    .for_each(|&axis| _ = self.bound(from.clone(), &[axis], budget));
+                order.iter().for_each(|&axis| _ = self.bound(from.clone(), &[axis], budget));
                 for pair in order.iter().copied().array_combinations::<2>() {
                     if self.best.0 > merit || !self.bound(from.clone(), &pair, budget) {
                         break;
@@ -129,25 +116,18 @@ impl<'a> Search<'a> {
     }
 
     fn promise(&self, (wide, narrow): &(Corner, Corner)) -> Merit {
-        self.merit(Tally {
-            caught: wide.tally.caught,
-            blamed: narrow.tally.blamed,
-        })
+        self.merit(Tally { caught: wide.tally.caught, blamed: narrow.tally.blamed })
     }
 
     /// Divides a box along the axis on which it is least settled.
     fn split(&mut self, (wide, narrow): (Corner, Corner), free: &[usize]) -> Vec<(Corner, Corner)> {
         let space = self.space;
         let switched_off = |axis| {
-            space
-                .switch_of(axis)
-                .is_some_and(|it| wide.point[it] == 1 && narrow.point[it] == 1)
+            space.switch_of(axis).is_some_and(|it| wide.point[it] == 1 && narrow.point[it] == 1)
         };
         let unsettled = |&place: &usize| {
-            let (axis, span) = (
-                &space.axes[place],
-                wide.point[place].abs_diff(narrow.point[place]),
-            );
+            let (axis, span) =
+                (&space.axes[place], wide.point[place].abs_diff(narrow.point[place]));
             let share = (u64::from(span) << 32) / u64::from(axis.strictest());
             (!axis.is_ordered() || axis.term.is_none(), share)
         };
@@ -168,10 +148,7 @@ impl<'a> Search<'a> {
         };
         let halves = ranges.into_iter().map(|(low, high)| {
             let (widest, narrowest) = oriented(axis, low, high);
-            (
-                self.moved(&wide, place, widest),
-                self.moved(&narrow, place, narrowest),
-            )
+            (self.moved(&wide, place, widest), self.moved(&narrow, place, narrowest))
         });
         halves.collect()
     }
@@ -194,10 +171,8 @@ impl<'a> Search<'a> {
                 point[place] = idle;
             }
         }
-        for (place, axis) in axes
-            .iter()
-            .enumerate()
-            .sorted_by_key(|(_, axis)| axis.part == Part::Prohibition)
+        for (place, axis) in
+            axes.iter().enumerate().sorted_by_key(|(_, axis)| axis.part == Part::Prohibition)
         {
             if axis.term.is_none() || !axis.is_ordered() || (point[place] == 0 && !axis.inherited) {
                 continue;
@@ -205,11 +180,8 @@ impl<'a> Search<'a> {
             let (mut good, mut limit) =
                 (point[place], oriented(axis, axis.lowest, axis.highest()).1);
             while good != limit {
-                let middle = if good < limit {
-                    (good + limit).div_ceil(2)
-                } else {
-                    (good + limit) / 2
-                };
+                let middle =
+                    if good < limit { (good + limit).div_ceil(2) } else { (good + limit) / 2 };
                 if same(&point, place, middle) {
                     good = middle;
                 } else {
@@ -242,9 +214,7 @@ impl<'a> Search<'a> {
 
     fn tally(&self, point: &Point) -> Tally {
         self.sample.tally(
-            self.space
-                .masks(point)
-                .map(|[c, p, d]| self.sample.index.violators([&c, &p, &d])),
+            self.space.masks(point).map(|[c, p, d]| self.sample.index.violators([&c, &p, &d])),
         )
     }
 
@@ -255,9 +225,5 @@ impl<'a> Search<'a> {
 
 /// Turns a looser and a stricter level into a wider and a narrower one, or back.
 fn oriented(axis: &Axis, a: u32, b: u32) -> (u32, u32) {
-    if axis.part == Part::Deadline {
-        (b, a)
-    } else {
-        (a, b)
-    }
+    if axis.part == Part::Deadline { (b, a) } else { (a, b) }
 }

@@ -59,11 +59,7 @@ pub struct Axis {
 impl Axis {
     /// The highest level allowed.
     pub fn highest(&self) -> u32 {
-        if self.term.is_none() {
-            1
-        } else {
-            self.codes + u32::from(self.own.is_some())
-        }
+        if self.term.is_none() { 1 } else { self.codes + u32::from(self.own.is_some()) }
     }
 
     /// Whether each level implies those below it. The values of a category do not.
@@ -83,27 +79,19 @@ impl Axis {
     fn code(&self, term: Term, level: u32) -> Option<u32> {
         let falling = term.op == Op::AtMost;
         (1..=self.codes).contains(&level).then(|| {
-            if falling {
-                self.first_code + 1 - level
-            } else {
-                self.first_code + level - 1
-            }
+            if falling { self.first_code + 1 - level } else { self.first_code + level - 1 }
         })
     }
 
     fn test(&self, level: u32) -> Option<Test> {
         let term = self.term.filter(|_| level > 0)?;
-        self.code(term, level)
-            .map(|code| term.test(code))
-            .or(self.own.as_ref().map(|own| own.1))
+        self.code(term, level).map(|code| term.test(code)).or(self.own.as_ref().map(|own| own.1))
     }
 
     fn atom(&self, level: u32, index: &Index) -> Option<Atom> {
         let term = self.term.filter(|_| level > 0)?;
         let atom = |code| index.traces.columns[term.column].atom(term.op, code);
-        self.code(term, level)
-            .map(atom)
-            .or(self.own.as_ref().map(|own| own.0.clone()))
+        self.code(term, level).map(atom).or(self.own.as_ref().map(|own| own.0.clone()))
     }
 }
 
@@ -123,11 +111,7 @@ pub struct Space<'a> {
 
 impl<'a> Space<'a> {
     pub fn new(index: &'a Index<'a>) -> Self {
-        Self {
-            index,
-            axes: Vec::new(),
-            norms: Vec::new(),
-        }
+        Self { index, axes: Vec::new(), norms: Vec::new() }
     }
 
     /// How many norms a point stands for.
@@ -158,12 +142,7 @@ impl<'a> Space<'a> {
             }
             self.add_axes(part, &start[part], &terms, change)?;
             let mask = self.index.formula(&start[part])?;
-            Ok(Slot {
-                change,
-                formula: start[part].clone(),
-                mask,
-                axes: first..self.axes.len(),
-            })
+            Ok(Slot { change, formula: start[part].clone(), mask, axes: first..self.axes.len() })
         });
         self.norms.push([c?, p?, d?]);
         Ok(())
@@ -177,10 +156,8 @@ impl<'a> Space<'a> {
         change: Change,
     ) -> Result<(), Error> {
         let (traces, norm) = (self.index.traces, self.norms.len());
-        let own_terms: Vec<Term> = formula
-            .atoms()
-            .map(|atom| Term::of(atom, traces))
-            .try_collect()?;
+        let own_terms: Vec<Term> =
+            formula.atoms().map(|atom| Term::of(atom, traces)).try_collect()?;
         let switch = || Axis {
             norm,
             part,
@@ -195,11 +172,8 @@ impl<'a> Space<'a> {
             let column = &traces.columns[term.column];
             // The loosest threshold only says that the value is known.
             let skipped = u32::from(term.op.is_ordered() && column.unknown == 0).min(column.len());
-            let first_code = if term.op == Op::AtMost {
-                column.len() - skipped
-            } else {
-                1 + skipped
-            };
+            let first_code =
+                if term.op == Op::AtMost { column.len() - skipped } else { 1 + skipped };
             let inherited = change != Change::Extend && own_terms.contains(&term);
             Axis {
                 term: Some(term),
@@ -216,8 +190,7 @@ impl<'a> Space<'a> {
                     let (term, test) = (Term::of(atom, traces)?, traces.bind_atom(atom)?);
                     let mut axis = whole(term);
                     let implied = |&level: &u32| {
-                        axis.atom(level, self.index)
-                            .is_some_and(|it| atom.implies(&it))
+                        axis.atom(level, self.index).is_some_and(|it| atom.implies(&it))
                     };
                     axis.codes = if term.op.is_ordered() {
                         (1..=axis.codes).take_while(implied).count() as u32
@@ -225,11 +198,7 @@ impl<'a> Space<'a> {
                         0
                     };
                     axis.own = Some((atom.clone(), test));
-                    axis.lowest = if terms.contains(&term) {
-                        0
-                    } else {
-                        axis.highest()
-                    };
+                    axis.lowest = if terms.contains(&term) { 0 } else { axis.highest() };
                     self.axes.push(axis);
                 }
             }
@@ -253,24 +222,18 @@ impl<'a> Space<'a> {
 
     /// The point with no atoms and every switch off: the starting norm, or a ban on everything if that is replaced.
     pub fn origin(&self) -> Point {
-        self.axes
-            .iter()
-            .map(|axis| if axis.term.is_none() { 1 } else { axis.lowest })
-            .collect()
+        self.axes.iter().map(|axis| if axis.term.is_none() { 1 } else { axis.lowest }).collect()
     }
 
     /// The states in which each part of each norm holds at `point`.
     pub fn masks(&self, point: &Point) -> impl Iterator<Item = [Mask; 3]> {
-        self.norms
-            .iter()
-            .map(|slots| slots.each_ref().map(|slot| self.mask(slot, point)))
+        self.norms.iter().map(|slots| slots.each_ref().map(|slot| self.mask(slot, point)))
     }
 
     fn mask(&self, slot: &Slot, point: &Point) -> Mask {
         let found = self.levels(slot, point).map(|levels| {
-            let tests: SmallVec<[Test; 8]> = levels
-                .filter_map(|(axis, level)| axis.test(level))
-                .collect();
+            let tests: SmallVec<[Test; 8]> =
+                levels.filter_map(|(axis, level)| axis.test(level)).collect();
             self.index.conjunction(&tests)
         });
         match (slot.change, found) {
@@ -285,15 +248,11 @@ impl<'a> Space<'a> {
     /// The norms at `point`.
     pub fn norms(&self, point: &Point) -> Vec<Norm> {
         let formula = |slot: &Slot| {
-            let found = self
-                .levels(slot, point)
-                .map_or_else(Formula::never, |levels| {
-                    Formula::all(
-                        levels
-                            .filter_map(|(axis, level)| axis.atom(level, self.index))
-                            .collect(),
-                    )
-                });
+            let found = self.levels(slot, point).map_or_else(Formula::never, |levels| {
+                Formula::all(
+                    levels.filter_map(|(axis, level)| axis.atom(level, self.index)).collect(),
+                )
+            });
             match slot.change {
                 Change::Keep => slot.formula.clone(),
                 Change::Replace => found,
@@ -313,9 +272,8 @@ impl<'a> Space<'a> {
         slot: &Slot,
         point: &'s Point,
     ) -> Option<impl Iterator<Item = (&'s Axis, u32)> + use<'s>> {
-        let levels = self.axes[slot.axes.clone()]
-            .iter()
-            .zip(point[slot.axes.clone()].iter().copied());
+        let levels =
+            self.axes[slot.axes.clone()].iter().zip(point[slot.axes.clone()].iter().copied());
         (!levels.clone().any(|(axis, level)| axis.is_false(level))).then_some(levels)
     }
 }

@@ -79,13 +79,8 @@ impl Steer {
         // Under a norm that causes a jam, the observed traces show nothing of what agents would do without it.
         let free = world.unregulated(0, self.traces.min(400));
         let proposer = Proposer::new(&free, self.variables.vocabulary(&free, None)?);
-        let mut race = Race {
-            steer: self,
-            world,
-            free: &free,
-            entered: Vec::new(),
-            finalists: Vec::new(),
-        };
+        let mut race =
+            Race { steer: self, world, free: &free, entered: Vec::new(), finalists: Vec::new() };
         race.admit(vec![Vec::new(), in_force.to_vec()])?;
 
         let accurate = Request {
@@ -145,8 +140,7 @@ impl<W: Rehearse> Race<'_, W> {
 
     /// Lets `field` straight into the final.
     fn admit(&mut self, field: Vec<Vec<Norm>>) -> Result<(), Error> {
-        self.enter(field, true)
-            .map(|entries| self.run_final(entries))
+        self.enter(field, true).map(|entries| self.run_final(entries))
     }
 
     /// The sets that are new and, unless the field `is_given`, do not repeat themselves.
@@ -179,22 +173,13 @@ impl<W: Rehearse> Race<'_, W> {
 
     /// Of the finalists that equal the best, the least restrictive.
     fn leader(&self) -> &Entry {
-        let best = self
-            .finalists
-            .iter()
-            .map(|entry| entry.share)
-            .fold(0.0, f64::max);
+        let best = self.finalists.iter().map(|entry| entry.share).fold(0.0, f64::max);
         // One standard error, where that is more than the tolerance.
         let noise = (best * (1.0 - best) / (FINAL_TRIALS as f64 * self.steer.traces as f64)).sqrt();
-        let equals = self
-            .finalists
-            .iter()
-            .filter(|entry| entry.share >= best - noise.max(TOLERANCE));
+        let equals =
+            self.finalists.iter().filter(|entry| entry.share >= best - noise.max(TOLERANCE));
         let lighter = |a: &&Entry, b: &&Entry| {
-            a.norms
-                .len()
-                .cmp(&b.norms.len())
-                .then(a.burden.total_cmp(&b.burden))
+            a.norms.len().cmp(&b.norms.len()).then(a.burden.total_cmp(&b.burden))
         };
         equals.min_by(lighter).expect("the best equals itself")
     }
@@ -204,20 +189,11 @@ impl<W: Rehearse> Race<'_, W> {
         let leader = self.leader().norms.clone();
         let trials = 20..20 + CONFIRMING_TRIALS;
         let old = self.trials(in_force, trials.clone());
-        let new = if leader == in_force {
-            old.clone()
-        } else {
-            self.trials(&leader, trials)
-        };
-        let gains = itertools::izip!(&new, &old)
-            .map(|(new, old)| new - old)
-            .collect_vec();
+        let new = if leader == in_force { old.clone() } else { self.trials(&leader, trials) };
+        let gains = itertools::izip!(&new, &old).map(|(new, old)| new - old).collect_vec();
         let (before, after, count) = (mean(&old), mean(&new), gains.len() as f64);
-        let variance = gains
-            .iter()
-            .map(|gain| (gain - (after - before)).powi(2))
-            .sum::<f64>()
-            / (count - 1.0);
+        let variance =
+            gains.iter().map(|gain| (gain - (after - before)).powi(2)).sum::<f64>() / (count - 1.0);
         // Student's t at 1%, one-sided, with four degrees of freedom.
         let noise = (3.75 * (variance / count).sqrt()).max(TOLERANCE);
         let repeal =
@@ -227,18 +203,11 @@ impl<W: Rehearse> Race<'_, W> {
         } else {
             (in_force.to_vec(), before)
         };
-        Decision {
-            norms,
-            before,
-            after,
-            candidates: self.entered.len(),
-        }
+        Decision { norms, before, after, candidates: self.entered.len() }
     }
 
     fn trials(&mut self, norms: &[Norm], trials: std::ops::Range<u64>) -> Vec<f64> {
-        trials
-            .map(|trial| self.world.positive_share(norms, trial, self.steer.traces))
-            .collect()
+        trials.map(|trial| self.world.positive_share(norms, trial, self.steer.traces)).collect()
     }
 }
 
@@ -266,10 +235,7 @@ fn has_repeat(norms: &[Norm], states: &[FixedBitSet]) -> bool {
 
 /// The variables of a norm's prohibition.
 fn limited(norm: &Norm) -> String {
-    norm.prohibition
-        .atoms()
-        .map(|atom| &atom.variable)
-        .join(" ")
+    norm.prohibition.atoms().map(|atom| &atom.variable).join(" ")
 }
 
 fn mean(values: &[f64]) -> f64 {

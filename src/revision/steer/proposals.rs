@@ -27,19 +27,12 @@ impl<'a> Proposer<'a> {
     pub fn new(traces: &'a Traces, vocabulary: Vocabulary) -> Self {
         let terms = vocabulary.iter().flatten().unique();
         let scales = terms.map(|&term| (term, Scale::of(term, traces))).collect();
-        Self {
-            traces,
-            vocabulary,
-            scales,
-        }
+        Self { traces, vocabulary, scales }
     }
 
     /// A coarse grid of single norms: for everyone or one group, throughout or in one half, at each threshold.
     pub fn survey(&self) -> Vec<Norm> {
-        let halfway = |part| {
-            self.terms(part, true)
-                .filter_map(|term| self.threshold(term, 0.5))
-        };
+        let halfway = |part| self.terms(part, true).filter_map(|term| self.threshold(term, 0.5));
         let mut windows = vec![(Formula::always(), Formula::never())];
         windows.extend(
             halfway(Part::Condition).map(|atom| (Formula::all(vec![atom]), Formula::never())),
@@ -47,22 +40,17 @@ impl<'a> Proposer<'a> {
         windows.extend(
             halfway(Part::Deadline).map(|atom| (Formula::always(), Formula::all(vec![atom]))),
         );
-        let limits = iproduct!(
-            self.terms(Part::Prohibition, true).collect_vec(),
-            0..SURVEYED
-        )
-        .filter_map(|(term, step)| self.threshold(term, (step as f64 + 0.5) / SURVEYED as f64))
-        .dedup()
-        .collect_vec();
+        let limits = iproduct!(self.terms(Part::Prohibition, true).collect_vec(), 0..SURVEYED)
+            .filter_map(|(term, step)| self.threshold(term, (step as f64 + 0.5) / SURVEYED as f64))
+            .dedup()
+            .collect_vec();
         let norm =
             |((from, deadline), group, limit): (&(Formula, Formula), &Formula, &Atom)| Norm {
                 condition: from.and(group),
                 prohibition: Formula::all(vec![limit.clone()]),
                 deadline: deadline.clone(),
             };
-        iproduct!(&windows, &self.groups(), &limits)
-            .map(norm)
-            .collect()
+        iproduct!(&windows, &self.groups(), &limits).map(norm).collect()
     }
 
     /// The sets that differ from `norms` by one step: a norm repealed or changed, or one of `extras` added.
@@ -72,15 +60,10 @@ impl<'a> Proposer<'a> {
         let mut sets = Vec::new();
         for (place, norm) in norms.iter().enumerate() {
             sets.push(replaced(place, &[]));
-            sets.extend(
-                self.variants(norm)
-                    .into_iter()
-                    .map(|variant| replaced(place, &[variant])),
-            );
+            sets.extend(self.variants(norm).into_iter().map(|variant| replaced(place, &[variant])));
         }
-        let extras = extras
-            .iter()
-            .filter(|extra| norms.len() < MOST_NORMS && !norms.contains(extra));
+        let extras =
+            extras.iter().filter(|extra| norms.len() < MOST_NORMS && !norms.contains(extra));
         sets.extend(extras.map(|extra| [norms, std::slice::from_ref(extra)].concat()));
         sets
     }
@@ -91,31 +74,18 @@ impl<'a> Proposer<'a> {
         for part in Part::ALL {
             let mut formulas = self.edits(&norm[part]);
             let has = |term: &Term| {
-                norm[part]
-                    .atoms()
-                    .any(|atom| Term::of(atom, self.traces) == Ok(*term))
+                norm[part].atoms().any(|atom| Term::of(atom, self.traces) == Ok(*term))
             };
-            for term in self
-                .terms(part, true)
-                .filter(|term| part != Part::Prohibition && !has(term))
+            for term in
+                self.terms(part, true).filter(|term| part != Part::Prohibition && !has(term))
             {
-                let atoms = [0.1, 0.3, 0.5, 0.7, 0.9]
-                    .into_iter()
-                    .filter_map(|at| self.threshold(term, at));
-                let join = if part == Part::Deadline {
-                    Formula::or
-                } else {
-                    Formula::and
-                };
+                let atoms =
+                    [0.1, 0.3, 0.5, 0.7, 0.9].into_iter().filter_map(|at| self.threshold(term, at));
+                let join = if part == Part::Deadline { Formula::or } else { Formula::and };
                 formulas.extend(atoms.map(|atom| join(&norm[part], &Formula::all(vec![atom]))));
             }
             if part == Part::Condition && !self.terms(part, false).any(|term| has(&term)) {
-                formulas.extend(
-                    self.groups()
-                        .iter()
-                        .skip(1)
-                        .map(|group| norm[part].and(group)),
-                );
+                formulas.extend(self.groups().iter().skip(1).map(|group| norm[part].and(group)));
             }
             for formula in formulas {
                 let mut variant = norm.clone();
@@ -147,28 +117,18 @@ impl<'a> Proposer<'a> {
         let (Ok(term), &Literal::Number(now)) = (Term::of(atom, self.traces), &atom.value) else {
             return Vec::new();
         };
-        let values = self
-            .scales
-            .get(&term)
-            .map_or(&[][..], |scale| &scale.values);
+        let values = self.scales.get(&term).map_or(&[][..], |scale| &scale.values);
         let (Some(low), Some(high)) = (values.first(), values.last()) else {
             return Vec::new();
         };
-        let targets = STEPS
-            .iter()
-            .flat_map(|step| [-step, *step])
-            .map(|step| now + step * (high - low));
+        let targets =
+            STEPS.iter().flat_map(|step| [-step, *step]).map(|step| now + step * (high - low));
         // Rounding away from the present value moves a coarse variable by at least one level.
         let moved = targets.filter_map(|target| match target < now {
             true => values.iter().rev().find(|&&value| value <= target),
             false => values.iter().find(|&&value| value >= target),
         });
-        moved
-            .map(|&value| Atom {
-                value: Literal::Number(value),
-                ..atom.clone()
-            })
-            .collect()
+        moved.map(|&value| Atom { value: Literal::Number(value), ..atom.clone() }).collect()
     }
 
     /// Everyone, and then each group that a category of the condition names.
@@ -181,9 +141,7 @@ impl<'a> Proposer<'a> {
         let categories = self
             .terms(Part::Condition, false)
             .filter(|term| self.traces.columns[term.column].len() > 1);
-        std::iter::once(Formula::always())
-            .chain(categories.flat_map(values))
-            .collect()
+        std::iter::once(Formula::always()).chain(categories.flat_map(values)).collect()
     }
 
     fn terms(&self, part: Part, ordered: bool) -> impl Iterator<Item = Term> {
@@ -230,18 +188,11 @@ impl Scale {
         if term.op == Op::AtLeast && 0.0 < median && median / 2.0 < low {
             let is_whole = values.iter().all(|value| value.fract() == 0.0);
             let between = |step| low + (median / 2.0 - low) * f64::from(step) / 64.0;
-            values.extend(
-                (1..=64)
-                    .map(between)
-                    .map(|it| if is_whole { it.ceil() } else { it }),
-            );
+            values.extend((1..=64).map(between).map(|it| if is_whole { it.ceil() } else { it }));
             values.sort_unstable_by(f64::total_cmp);
             low = median / 2.0;
         }
         values.dedup();
-        Self {
-            values,
-            usual: low..=high,
-        }
+        Self { values, usual: low..=high }
     }
 }

@@ -86,8 +86,7 @@ impl Evidence {
             let held_back = parties.filter(|act| !act.conduct.acted());
             let constraint =
                 Constraint::new(case.conflict.actors(), held_back.map(|act| act.context));
-            self.risky
-                .extend(case.conflict.actors().map(Context::index));
+            self.risky.extend(case.conflict.actors().map(Context::index));
             self.is_new = true;
             if self.known.insert(constraint.clone()) {
                 self.safety.push(constraint);

@@ -124,9 +124,7 @@ impl Cover {
             let unheld = step.network.in_force().filter(|node| node.hold.is_none());
             self.given = unheld.map(|node| node.id).collect();
         }
-        self.evidence.doubt = self
-            .options
-            .doubt_among(step.network.grammar().contexts().len());
+        self.evidence.doubt = self.options.doubt_among(step.network.grammar().contexts().len());
         for act in &step.domain.observe().acts {
             self.evidence.meet(act.context);
         }
@@ -286,11 +284,7 @@ impl Cover {
             .map(|set| set.iter().map(|&it| norms[it].clone()).sorted().collect())
             .collect_vec();
         systems.shuffle(step.random);
-        present
-            .into_iter()
-            .chain(systems)
-            .unique()
-            .min_set_by_key(cost)
+        present.into_iter().chain(systems).unique().min_set_by_key(cost)
     }
 
     fn constraints(&self, goal: Goal) -> impl Iterator<Item = &evidence::Constraint> {

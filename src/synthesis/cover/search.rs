@@ -94,10 +94,7 @@ impl Search<'_> {
     fn extend(&mut self, prohibited: &ContextSet, open: &FixedBitSet, cost: usize) {
         self.steps = self.steps.saturating_sub(1);
         let mut broken = FixedBitSet::with_capacity(open.len());
-        broken.extend(
-            open.ones()
-                .filter(|&it| self.constraints[it].is_set_up_by(prohibited)),
-        );
+        broken.extend(open.ones().filter(|&it| self.constraints[it].is_set_up_by(prohibited)));
         let Some(tightest) = broken.minimum() else {
             return self.record();
         };
@@ -115,10 +112,7 @@ impl Search<'_> {
             .sorted_by_cached_key(|&it| Reverse(worth(it)))
             .collect_vec();
         for &remedy in &remedies {
-            let Candidate {
-                contexts,
-                cost: price,
-            } = &self.candidates[remedy];
+            let Candidate { contexts, cost: price } = &self.candidates[remedy];
             self.barred.insert(remedy);
             if self.steps > 0 && self.can_afford(cost + floor.max(*price)) {
                 let mut open = open.clone();

@@ -15,11 +15,7 @@ pub fn norm_card(highway: &Highway, place: usize, ui: &mut Ui, desk: &mut Desk) 
         .finished
         .last()
         .is_some_and(|round| round.change().is_some() && !round.norms.contains(&zone.norm));
-    let glow = if is_new {
-        1.0 - 10.0 * highway.progress as f32
-    } else {
-        0.0
-    };
+    let glow = if is_new { 1.0 - 10.0 * highway.progress as f32 } else { 0.0 };
     let response = card(ui, glow, |ui| picture(highway, zone, ui));
     if response.contains_pointer() {
         desk.hovered = Some(Selection::Norm(place));
@@ -37,11 +33,7 @@ pub fn picture(highway: &Highway, zone: &Zone, ui: &mut Ui) {
         zone.paint_figure(ui.painter(), sign.center(), sign.width());
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
-            let pinned = if zone.hold == Some(Hold::Pinned) {
-                " (pinned)"
-            } else {
-                ""
-            };
+            let pinned = if zone.hold == Some(Hold::Pinned) { " (pinned)" } else { "" };
             // A number should not stand alone on the second line.
             let text = sentence(&zone.norm)
                 .replace("section ", "section\u{a0}")
@@ -63,8 +55,7 @@ fn stretch(sections: usize, zone: &Zone, ui: &mut Ui) {
             true => (palette.accent, palette.card),
             false => (palette.control, palette.weak),
         };
-        ui.painter()
-            .rect_filled(cell.shrink2(vec2(0.04 * size.x, 0.0)), 2, fill);
+        ui.painter().rect_filled(cell.shrink2(vec2(0.04 * size.x, 0.0)), 2, fill);
         if size.x >= 14.0 {
             ui.painter().text(
                 cell.center(),
@@ -80,11 +71,6 @@ fn stretch(sections: usize, zone: &Zone, ui: &mut Ui) {
 /// What the reviser changed after `round`.
 pub fn revision_card(round: &Round, revision: &Revision, ui: &mut Ui) {
     let (before, after) = (sentences(&round.norms), sentences(&revision.norms));
-    let sides = [
-        (before.as_str(), revision.scores[0]),
-        (after.as_str(), revision.scores[1]),
-    ];
-    card(ui, 0.0, |ui| {
-        before_and_after(ui, revision.measure(), sides)
-    });
+    let sides = [(before.as_str(), revision.scores[0]), (after.as_str(), revision.scores[1])];
+    card(ui, 0.0, |ui| before_and_after(ui, revision.measure(), sides));
 }

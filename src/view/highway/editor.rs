@@ -25,21 +25,14 @@ struct Draft {
 pub fn add_norm(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
     let id = Id::new("new highway norm");
     if !edit_draft(highway, id, ui, desk)
-        && ui
-            .button("Add a norm")
-            .on_hover_text("Write a norm and put it in force")
-            .clicked()
+        && ui.button("Add a norm").on_hover_text("Write a norm and put it in force").clicked()
     {
         open(id, "(always, speed>=100, never)".into(), None, ui);
     }
 }
 
 fn open(id: Id, text: String, replaces: Option<Norm>, ui: &Ui) {
-    let draft = Draft {
-        text,
-        replaces,
-        is_pinned: true,
-    };
+    let draft = Draft { text, replaces, is_pinned: true };
     ui.data_mut(|data| _ = data.insert_temp(id, draft));
 }
 
@@ -51,9 +44,7 @@ pub fn controls(highway: &Highway, zone: &Zone, ui: &mut Ui, desk: &mut Desk) {
     }
     let button = |ui: &mut Ui, icon: Art, label, selected, help| {
         let image = icon.image(ui.ctx(), 14.0).tint(Palette::of(ui.ctx()).text);
-        ui.add(Button::new((image, label)).selected(selected))
-            .on_hover_text(help)
-            .clicked()
+        ui.add(Button::new((image, label)).selected(selected)).on_hover_text(help).clicked()
     };
     ui.horizontal(|ui| {
         for (hold, icon, label, help) in [
@@ -75,13 +66,7 @@ pub fn controls(highway: &Highway, zone: &Zone, ui: &mut Ui, desk: &mut Desk) {
                 set_holds(highway, &[(&zone.norm, (!is_held).then_some(hold))], desk);
             }
         }
-        if button(
-            ui,
-            icons::EDIT,
-            "Change",
-            false,
-            "Switch it off and put another in its place",
-        ) {
+        if button(ui, icons::EDIT, "Change", false, "Switch it off and put another in its place") {
             open(id, zone.norm.to_string(), Some(zone.norm.clone()), ui);
         }
     });
@@ -92,19 +77,14 @@ fn edit_draft(highway: &Highway, id: Id, ui: &mut Ui, desk: &mut Desk) -> bool {
     let Some(mut draft) = ui.data(|data| data.get_temp::<Draft>(id)) else {
         return false;
     };
-    let parsed = draft
-        .text
-        .parse::<Norm>()
-        .map_err(|error| error.to_string());
+    let parsed = draft.text.parse::<Norm>().map_err(|error| error.to_string());
     let zone = parsed.and_then(|norm| Zone::new(&norm, &highway.fleet, &highway.road));
     let mut is_open = true;
     card(ui, 1.0, |ui| {
         let label = ui.weak("Condition, prohibition, deadline");
-        let field = TextEdit::singleline(&mut draft.text)
-            .id(id.with("text"))
-            .font(TextStyle::Monospace);
-        ui.add(field.desired_width(f32::INFINITY))
-            .labelled_by(label.id);
+        let field =
+            TextEdit::singleline(&mut draft.text).id(id.with("text")).font(TextStyle::Monospace);
+        ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id);
         match &zone {
             Err(error) => _ = ui.colored_label(Palette::of(ui.ctx()).bad, error),
             Ok(zone) => {
@@ -119,11 +99,9 @@ fn edit_draft(highway: &Highway, id: Id, ui: &mut Ui, desk: &mut Desk) -> bool {
             }
         }
         ui.horizontal(|ui| {
-            if let (true, Ok(zone)) = (
-                ui.add_enabled(zone.is_ok(), Button::new("Put in force"))
-                    .clicked(),
-                &zone,
-            ) {
+            if let (true, Ok(zone)) =
+                (ui.add_enabled(zone.is_ok(), Button::new("Put in force")).clicked(), &zone)
+            {
                 enact(highway, &zone.norm, &draft, desk);
                 is_open = false;
             }
@@ -151,11 +129,8 @@ fn preview(highway: &Highway, zone: &Zone, ui: &mut Ui) {
 }
 
 fn enact(highway: &Highway, norm: &Norm, draft: &Draft, desk: &mut Desk) {
-    let replaced = draft
-        .replaces
-        .iter()
-        .filter(|old| *old != norm)
-        .map(|old| (old, Some(Hold::Off)));
+    let replaced =
+        draft.replaces.iter().filter(|old| *old != norm).map(|old| (old, Some(Hold::Off)));
     let under = |hold| replaced.clone().chain([(norm, hold)]).collect_vec();
     // Pinning puts it on the books, where it stays once released.
     set_holds(highway, &under(Some(Hold::Pinned)), desk);
@@ -178,10 +153,7 @@ fn set_holds(highway: &Highway, changes: &[(&Norm, Option<Hold>)], desk: &mut De
 fn held(highway: &Highway, hold: Hold, changes: &[(&Norm, Option<Hold>)]) -> String {
     let now = highway.law.statutes().held(hold).iter();
     let untouched = now.filter(|norm| changes.iter().all(|(changed, _)| changed != norm));
-    let added = changes
-        .iter()
-        .filter(|(_, new)| *new == Some(hold))
-        .map(|(norm, _)| *norm);
+    let added = changes.iter().filter(|(_, new)| *new == Some(hold)).map(|(norm, _)| *norm);
     untouched.chain(added).join("; ")
 }
 
@@ -203,11 +175,8 @@ impl Limit {
                 .find(|atom| atom.variable == variable.name())
                 .map(|atom| atom.value.clone())
         };
-        let section = |formula| {
-            about(formula, Variable::Km)
-                .and_then(|it| it.number())
-                .map(|it| it as usize)
-        };
+        let section =
+            |formula| about(formula, Variable::Km).and_then(|it| it.number()).map(|it| it as usize);
         let rule = norm.prohibition.atoms().next()?;
         let limit = Self {
             group: match about(&norm.condition, Variable::Type) {
@@ -221,11 +190,7 @@ impl Limit {
         };
         // The form must not drop anything that the norm says.
         let atoms = |norm: &Norm| {
-            norm.atoms()
-                .map(Atom::to_string)
-                .filter(|it| it != "km>=1")
-                .sorted()
-                .collect_vec()
+            norm.atoms().map(Atom::to_string).filter(|it| it != "km>=1").sorted().collect_vec()
         };
         let is_whole =
             norm.condition.disjuncts.len() == 1 && atoms(&limit.norm(sections)) == atoms(norm);
@@ -233,28 +198,19 @@ impl Limit {
     }
 
     fn norm(&self, sections: usize) -> Norm {
-        let atom = |variable: Variable, op, value| Atom {
-            variable: variable.name().into(),
-            op,
-            value,
-        };
+        let atom =
+            |variable: Variable, op, value| Atom { variable: variable.name().into(), op, value };
         let from =
             |section: usize| atom(Variable::Km, Op::AtLeast, Literal::Number(section as f64));
-        let group = self
-            .group
-            .clone()
-            .map(|name| atom(Variable::Type, Op::Is, Literal::Text(name)));
+        let group =
+            self.group.clone().map(|name| atom(Variable::Type, Op::Is, Literal::Text(name)));
         let (variable, op) = match self.variable {
             Variable::Dist => (Variable::Dist, Op::AtMost),
             _ => (Variable::Speed, Op::AtLeast),
         };
         Norm {
             condition: Formula::all(
-                (self.first > 1)
-                    .then(|| from(self.first))
-                    .into_iter()
-                    .chain(group)
-                    .collect(),
+                (self.first > 1).then(|| from(self.first)).into_iter().chain(group).collect(),
             ),
             prohibition: Formula::all(vec![atom(variable, op, Literal::Number(self.value))]),
             deadline: match self.last < sections {
@@ -268,9 +224,8 @@ impl Limit {
         let name = |group: &Option<String>| group.as_deref().map_or("Everyone".into(), plural);
         Grid::new("limit").show(ui, |ui| {
             let label = ui.label("Who");
-            let choice = ComboBox::from_id_salt("who")
-                .selected_text(name(&self.group))
-                .show_ui(ui, |ui| {
+            let choice =
+                ComboBox::from_id_salt("who").selected_text(name(&self.group)).show_ui(ui, |ui| {
                     for group in [None]
                         .into_iter()
                         .chain(highway.fleet.0.iter().map(|kind| Some(kind.name.clone())))
@@ -283,14 +238,10 @@ impl Limit {
 
             ui.label("Rule");
             ui.horizontal(|ui| {
-                for (variable, text, usual) in [
-                    (Variable::Speed, "Speed limit", 100.0),
-                    (Variable::Dist, "Least gap", 15.0),
-                ] {
-                    if ui
-                        .selectable_value(&mut self.variable, variable, text)
-                        .changed()
-                    {
+                for (variable, text, usual) in
+                    [(Variable::Speed, "Speed limit", 100.0), (Variable::Dist, "Least gap", 15.0)]
+                {
+                    if ui.selectable_value(&mut self.variable, variable, text).changed() {
                         self.value = usual;
                     }
                 }
@@ -304,18 +255,13 @@ impl Limit {
             let label = ui.label("Limit");
             // Pulling a value into range unasked would rewrite a number half typed.
             let slider = Slider::new(&mut self.value, range).clamping(SliderClamping::Edits);
-            ui.add(slider.max_decimals(0).suffix(unit))
-                .labelled_by(label.id);
+            ui.add(slider.max_decimals(0).suffix(unit)).labelled_by(label.id);
             ui.end_row();
 
             let label = ui.label("Sections");
             ui.horizontal(|ui| {
-                ui.add(
-                    DragValue::new(&mut self.first)
-                        .range(1..=self.last)
-                        .speed(0.05),
-                )
-                .labelled_by(label.id);
+                ui.add(DragValue::new(&mut self.first).range(1..=self.last).speed(0.05))
+                    .labelled_by(label.id);
                 let label = ui.label("to");
                 let range = self.first..=highway.road.sections;
                 ui.add(DragValue::new(&mut self.last).range(range).speed(0.05))
@@ -335,10 +281,7 @@ mod tests {
     fn the_form_opens_only_for_norms_that_it_can_show_whole() {
         let limit =
             |text: &str| Limit::of(&text.parse().unwrap(), 10).map(|it| it.norm(10).to_string());
-        for text in [
-            "(km>=2 & type=car, speed>=70, km>=7)",
-            "(always, dist<=12, never)",
-        ] {
+        for text in ["(km>=2 & type=car, speed>=70, km>=7)", "(always, dist<=12, never)"] {
             assert_eq!(limit(text).as_deref(), Some(text));
         }
         for text in [

@@ -28,9 +28,7 @@ pub fn vehicle(highway: &Highway, id: u64, ui: &mut Ui, desk: &mut Desk) {
         true => format!("The gap ahead is {:.0} m.", view.gap.max(0.0)),
         false => "The lane ahead is empty.".to_owned(),
     };
-    ui.label(format!(
-        "Section {section_number}, lane {lane} from the right. {ahead}"
-    ));
+    ui.label(format!("Section {section_number}, lane {lane} from the right. {ahead}"));
     section(ui, "What it chose");
     ui.label(choice(view));
 
@@ -41,10 +39,7 @@ pub fn vehicle(highway: &Highway, id: u64, ui: &mut Ui, desk: &mut Desk) {
             false => format!(": {:.0} so far", progress.value),
         };
         match progress.is_lost {
-            true => ui.colored_label(
-                palette.bad,
-                format!("{}{value}, failed", progress.criterion),
-            ),
+            true => ui.colored_label(palette.bad, format!("{}{value}, failed", progress.criterion)),
             false => ui.label(format!("{}{value}", progress.criterion)),
         };
     }
@@ -55,11 +50,8 @@ pub fn vehicle(highway: &Highway, id: u64, ui: &mut Ui, desk: &mut Desk) {
     if highway.law.norms().is_empty() {
         ui.weak("None is in force.");
     }
-    for (index, place) in highway
-        .zones
-        .iter()
-        .enumerate()
-        .filter_map(|(index, zone)| Some((index, zone.place?)))
+    for (index, place) in
+        highway.zones.iter().enumerate().filter_map(|(index, zone)| Some((index, zone.place?)))
     {
         cards::norm_card(highway, index, ui, desk);
         let (colour, standing) = match view.monitors[place] {
@@ -67,11 +59,7 @@ pub fn vehicle(highway: &Highway, id: u64, ui: &mut Ui, desk: &mut Desk) {
             monitor if monitor.detached => (palette.accent, "Detached: it applies now"),
             _ => (palette.weak, "Not detached"),
         };
-        let habit = if view.obeys[place] {
-            "obeys"
-        } else {
-            "ignores"
-        };
+        let habit = if view.obeys[place] { "obeys" } else { "ignores" };
         ui.colored_label(colour, format!("{standing}. This driver {habit} it."));
     }
 }
@@ -79,20 +67,14 @@ pub fn vehicle(highway: &Highway, id: u64, ui: &mut Ui, desk: &mut Desk) {
 fn choice(view: &VehicleView) -> String {
     let (conduct, speed) = (view.conduct, 3.6 * view.motion.speed);
     let limits = [
-        conduct
-            .top_speed
-            .is_finite()
-            .then(|| format!("under {:.0} km/h", 3.6 * conduct.top_speed)),
+        conduct.top_speed.is_finite().then(|| format!("under {:.0} km/h", 3.6 * conduct.top_speed)),
         (conduct.least_gap > 0.0).then(|| format!("{:.0} m back", conduct.least_gap)),
     ];
     match limits.into_iter().flatten().join(" and ") {
         limits if limits.is_empty() => {
             format!("{:.0} km/h, as fast as it safely can.", speed.floor())
         }
-        limits => format!(
-            "{:.0} km/h. To obey, it aims to keep {limits}.",
-            speed.floor()
-        ),
+        limits => format!("{:.0} km/h. To obey, it aims to keep {limits}.", speed.floor()),
     }
 }
 
@@ -129,17 +111,11 @@ pub fn norm(highway: &Highway, zone: &Zone, ui: &mut Ui, desk: &mut Desk) {
     let lines = highway.finished.iter().rev().filter_map(|round| {
         let (number, share) = (round.number, percent(round.confusion.positive_share()));
         if has(&round.norms) {
-            return Some(format!(
-                "Round {number}: in force, and {share} were positive."
-            ));
+            return Some(format!("Round {number}: in force, and {share} were positive."));
         }
-        let (reviser, old) = (
-            round.change().filter(|it| has(&it.norms))?.reviser,
-            sentences(&round.norms),
-        );
-        Some(format!(
-            "After round {number}: chosen by {reviser}. Before it: {old}."
-        ))
+        let (reviser, old) =
+            (round.change().filter(|it| has(&it.norms))?.reviser, sentences(&round.norms));
+        Some(format!("After round {number}: chosen by {reviser}. Before it: {old}."))
     });
     if lines.take(HISTORY).map(|line| ui.label(line)).count() == 0 {
         ui.weak("No round has been finished under it.");

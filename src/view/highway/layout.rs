@@ -48,9 +48,7 @@ impl Layout {
                 sections_in_row,
             }
         };
-        let roomy = (1..road.sections)
-            .map(in_rows)
-            .find(|layout| layout.stretch >= 0.9);
+        let roomy = (1..road.sections).map(in_rows).find(|layout| layout.stretch >= 0.9);
         roomy.unwrap_or_else(|| in_rows(road.sections))
     }
 
@@ -64,17 +62,13 @@ impl Layout {
         let length = self.width / self.sections_in_row as f32;
         let left = (section % self.sections_in_row) as f32 * length;
         let bottom = self.bottom(section / self.sections_in_row);
-        Rect::from_x_y_ranges(
-            left..=left + length,
-            bottom..=bottom + self.lanes as f32 * LANE,
-        )
+        Rect::from_x_y_ranges(left..=left + length, bottom..=bottom + self.lanes as f32 * LANE)
     }
 
     /// The asphalt of one row.
     pub fn row(&self, row: usize) -> Rect {
         let sections = self.sections_of(row);
-        self.section(sections.start)
-            .union(self.section(sections.end - 1))
+        self.section(sections.start).union(self.section(sections.end - 1))
     }
 
     /// Where to draw something that reaches `length` units back from `position` metres: its front in one row, and in the
@@ -83,10 +77,7 @@ impl Layout {
         let front = position * self.stretch;
         let row_of = |x: f32| ((x / self.width) as usize).min(self.rows - 1);
         (row_of(front - length)..=row_of(front)).map(move |row| {
-            pos2(
-                front - row as f32 * self.width,
-                self.bottom(row) + (lane + 0.5) * LANE,
-            )
+            pos2(front - row as f32 * self.width, self.bottom(row) + (lane + 0.5) * LANE)
         })
     }
 
@@ -106,11 +97,7 @@ mod tests {
         for (length, sections, aspect) in
             iproduct!([1e3, 1e5], [2, 7, 10, 100], [0.01, 0.7, 1.4, 40.0])
         {
-            let road = Road {
-                length,
-                sections,
-                lanes: 3,
-            };
+            let road = Road { length, sections, lanes: 3 };
             let layout = Layout::new(&road, aspect);
             for section in 0..sections {
                 let middle = (section as f64 + 0.5) * road.section_length();

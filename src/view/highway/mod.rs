@@ -142,10 +142,7 @@ impl Exhibit for Highway {
                 self.latest.round, self.regulation.objective
             ),
         };
-        [round]
-            .into_iter()
-            .chain(share.is_finite().then_some(outcome))
-            .collect()
+        [round].into_iter().chain(share.is_finite().then_some(outcome)).collect()
     }
 
     fn tabs(&self) -> &'static [&'static str] {

@@ -31,9 +31,7 @@ pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
     ui.label(RichText::new(heading).font(bold(13.5)));
     if in_force == 0 {
         let objective = &highway.regulation.objective;
-        ui.weak(format!(
-            "Drivers do as they please. A journey is positive if {objective}."
-        ));
+        ui.weak(format!("Drivers do as they please. A journey is positive if {objective}."));
     }
     let places = |is_on: bool| {
         (0..highway.zones.len()).filter(move |&it| highway.zones[it].place.is_some() == is_on)
@@ -50,42 +48,22 @@ pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
         editor::add_norm(highway, ui, desk);
     }
 
-    let mut changes = highway
-        .finished
-        .iter()
-        .rev()
-        .filter_map(|round| Some((round, round.change()?)));
-    if let Some((round, revision)) = changes
-        .next()
-        .filter(|(_, it)| it.norms == highway.law.norms() && fits(ui, 120.0))
+    let mut changes =
+        highway.finished.iter().rev().filter_map(|round| Some((round, round.change()?)));
+    if let Some((round, revision)) =
+        changes.next().filter(|(_, it)| it.norms == highway.law.norms() && fits(ui, 120.0))
     {
-        section(
-            ui,
-            &format!(
-                "Revised by {} after round {}",
-                revision.reviser, round.number
-            ),
-        );
+        section(ui, &format!("Revised by {} after round {}", revision.reviser, round.number));
         cards::revision_card(round, revision, ui);
     }
     if fits(ui, MATRIX_ROOM) {
-        matrix(
-            &format!("Round {}", highway.latest.round),
-            &highway.latest.confusion,
-            ui,
-        );
+        matrix(&format!("Round {}", highway.latest.round), &highway.latest.confusion, ui);
     }
     let for_rounds = LEAST_ROUNDS + ui.spacing().item_spacing.y;
     let has_both = room(ui) >= LEAST_SPEEDS + for_rounds;
     let for_speeds = room(ui) - if has_both { for_rounds } else { 0.0 };
     if fits(ui, LEAST_SPEEDS) {
-        charts::speeds(
-            highway,
-            &[],
-            for_speeds.clamp(LEAST_SPEEDS, 2.4 * LEAST_SPEEDS),
-            ui,
-            desk,
-        );
+        charts::speeds(highway, &[], for_speeds.clamp(LEAST_SPEEDS, 2.4 * LEAST_SPEEDS), ui, desk);
     }
     if has_both {
         charts::rounds(highway, room(ui).min(1.6 * LEAST_ROUNDS), ui, desk);

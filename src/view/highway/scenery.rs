@@ -28,9 +28,7 @@ pub fn draw_road(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
             continue;
         }
         for section in layout.sections_of(row) {
-            let is_ruled = zones
-                .iter()
-                .any(|zone| zone.place.is_some() && zone.covers(section));
+            let is_ruled = zones.iter().any(|zone| zone.place.is_some() && zone.covers(section));
             let (kerb, shade) = match focused.is_some_and(|zone| zone.covers(section)) {
                 true => (palette.highlight, 0.24),
                 false if is_ruled => (palette.complying, 0.2),
@@ -38,10 +36,7 @@ pub fn draw_road(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
             };
             let rect = layout.section(section);
             // The shade is mixed here, which spares software rendering a layer.
-            canvas.add(Sprite::fill(
-                rect,
-                palette.asphalt.lerp_to_gamma(kerb, shade),
-            ));
+            canvas.add(Sprite::fill(rect, palette.asphalt.lerp_to_gamma(kerb, shade)));
             for (y, side) in [(rect.top(), -1.0), (rect.bottom(), 1.0)] {
                 let middle = pos2(rect.center().x, y + side * SHOULDER / 2.0);
                 canvas.add(Sprite::fill(
@@ -59,11 +54,7 @@ pub fn draw_road(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
         };
         paint(0.0, road.right(), 0, 0.8);
         paint(0.0, road.right(), layout.lanes, 0.8);
-        let dashes = if is_detailed {
-            (road.width() / DASH_PERIOD) as usize
-        } else {
-            0
-        };
+        let dashes = if is_detailed { (road.width() / DASH_PERIOD) as usize } else { 0 };
         for (lane, dash) in itertools::iproduct!(1..layout.lanes, 0..dashes) {
             let from = (dash as f32 + 0.3) * road.width() / dashes as f32;
             paint(from, from + 0.4 * DASH_PERIOD, lane, 0.4);
@@ -108,14 +99,8 @@ pub fn draw_tunnels(canvas: &mut Canvas, layout: &Layout) {
                 (1.8, palette.pavement),
                 (0.4, Color32::from_black_alpha(110)),
             ] {
-                let corners = (
-                    pos2(mouth, road.min.y),
-                    pos2(mouth + outward * depth, road.max.y),
-                );
-                canvas.add(Sprite::fill(
-                    Rect::from_two_pos(corners.0, corners.1),
-                    colour,
-                ));
+                let corners = (pos2(mouth, road.min.y), pos2(mouth + outward * depth, road.max.y));
+                canvas.add(Sprite::fill(Rect::from_two_pos(corners.0, corners.1), colour));
             }
         }
     }

@@ -49,15 +49,9 @@ impl Zone {
     /// A norm that is not in force. Fails if it does not fit the road.
     pub fn new(norm: &Norm, fleet: &Fleet, road: &Road) -> Result<Self, String> {
         let law = Law::of(norm, fleet)?;
-        let reach = (0..fleet.0.len())
-            .map(|kind| law.reach(0, kind, road.sections))
-            .collect_vec();
+        let reach = (0..fleet.0.len()).map(|kind| law.reach(0, kind, road.sections)).collect_vec();
         let group = |section: usize| {
-            let kinds = fleet
-                .0
-                .iter()
-                .zip(&reach)
-                .filter(|(_, reach)| reach[section]);
+            let kinds = fleet.0.iter().zip(&reach).filter(|(_, reach)| reach[section]);
             match kinds.map(|(kind, _)| plural(&kind.name)).collect_vec() {
                 names if names.is_empty() => None,
                 names if names.len() == fleet.0.len() => Some(String::new()),
@@ -99,13 +93,7 @@ impl Zone {
     pub fn paint_figure(&self, painter: &Painter, centre: Pos2, side: f32) {
         let size = side * [0.5, 0.5, 0.46, 0.35, 0.28][self.figure.len().min(4)];
         let centre = centre - vec2(0.0, if self.sign == GAP { 0.08 * side } else { 0.0 });
-        painter.text(
-            centre,
-            Align2::CENTER_CENTER,
-            &self.figure,
-            bold(size.round().max(1.0)),
-            INK,
-        );
+        painter.text(centre, Align2::CENTER_CENTER, &self.figure, bold(size.round().max(1.0)), INK);
     }
 }
 
@@ -130,27 +118,14 @@ pub fn draw(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
             _ => (section + 1).to_string(),
         };
         let colour = canvas.palette.text.gamma_multiply(0.85);
-        cursor.x = painter
-            .text(
-                cursor,
-                Align2::LEFT_CENTER,
-                number,
-                bold(size + 1.0),
-                colour,
-            )
-            .right()
-            + 7.0;
+        cursor.x =
+            painter.text(cursor, Align2::LEFT_CENTER, number, bold(size + 1.0), colour).right()
+                + 7.0;
 
-        for (place, zone) in zones
-            .iter()
-            .enumerate()
-            .filter(|(_, zone)| zone.place.is_some())
-        {
+        for (place, zone) in zones.iter().enumerate().filter(|(_, zone)| zone.place.is_some()) {
             let (here, before) = (
                 &zone.groups[section],
-                section
-                    .checked_sub(1)
-                    .and_then(|it| zone.groups[it].as_ref()),
+                section.checked_sub(1).and_then(|it| zone.groups[it].as_ref()),
             );
             let is_repeated = here.is_some() && layout.sections_of(row).start == section;
             if here.as_ref() == before && !is_repeated {

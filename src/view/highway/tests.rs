@@ -23,10 +23,8 @@ fn show(ui: &mut Ui, bench: &mut Bench) {
     if !std::mem::replace(&mut bench.has_fonts, true) {
         return install_theme(ui.ctx());
     }
-    let (highway, settings) = (
-        Highway::capture(&bench.simulation, None),
-        bench.simulation.settings().clone(),
-    );
+    let (highway, settings) =
+        (Highway::capture(&bench.simulation, None), bench.simulation.settings().clone());
     let mut desk = Desk::new(&settings, true, 900.0);
     desk.selection = bench.selection;
     match bench.selection {
@@ -44,14 +42,8 @@ fn open(selection: Option<Selection>) -> Harness<'static, Bench> {
     scene.set(&format!("norms={LIMIT}")).unwrap();
     let mut simulation = scene.start().unwrap();
     simulation.run_to(200);
-    let bench = Bench {
-        simulation,
-        selection,
-        has_fonts: false,
-    };
-    let mut harness = Harness::builder()
-        .with_size(vec2(336.0, 900.0))
-        .build_ui_state(show, bench);
+    let bench = Bench { simulation, selection, has_fonts: false };
+    let mut harness = Harness::builder().with_size(vec2(336.0, 900.0)).build_ui_state(show, bench);
     harness.run_steps(2);
     harness
 }
@@ -97,15 +89,10 @@ fn a_typed_norm_is_put_in_force_only_once_it_fits_the_road() {
     click(&mut harness, "Add a norm");
     for (text, expected) in [
         ("(type=bus, speed>=80, never)", LIMIT.to_owned()),
-        (
-            "(speed>=100, dist<=30, never)",
-            format!("{LIMIT}; (speed>=100, dist<=30, never)"),
-        ),
+        ("(speed>=100, dist<=30, never)", format!("{LIMIT}; (speed>=100, dist<=30, never)")),
     ] {
         let field = |harness: &Harness<Bench>| {
-            harness
-                .get_by_label("Condition, prohibition, deadline")
-                .focus()
+            harness.get_by_label("Condition, prohibition, deadline").focus()
         };
         field(&harness);
         harness.run_steps(2);
@@ -125,11 +112,7 @@ fn a_vehicles_inspector_tells_whether_it_obeys() {
         (true, "Detached: it applies now. This driver obeys it."),
         (false, "Violated. This driver ignores it."),
     ] {
-        let mut bound = highway
-            .traffic
-            .0
-            .iter()
-            .filter(|it| it.monitors[0].detached);
+        let mut bound = highway.traffic.0.iter().filter(|it| it.monitors[0].detached);
         let id = bound.find(|it| it.obeys[0] == obeys).unwrap().vehicle.id;
         harness.state_mut().selection = Some(Selection::Agent(id));
         harness.run_steps(2);

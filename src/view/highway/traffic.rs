@@ -69,18 +69,16 @@ impl Traffic {
             .expect("vehicles are a population");
         let vehicles = query.iter(world).sorted_unstable_by_key(|it| it.0.id);
         let views =
-            vehicles.map(
-                |(vehicle, motion, driver, outlook, conduct, logbook)| VehicleView {
-                    vehicle: *vehicle,
-                    motion: *motion,
-                    gap: outlook.gap,
-                    conduct: *conduct,
-                    logbook: logbook.clone(),
-                    monitors: law.standing(vehicle, conduct, logbook),
-                    obeys: std::array::from_fn(|norm| driver.obeys(norm, compliance)),
-                    miss: goal.miss(vehicle, logbook),
-                },
-            );
+            vehicles.map(|(vehicle, motion, driver, outlook, conduct, logbook)| VehicleView {
+                vehicle: *vehicle,
+                motion: *motion,
+                gap: outlook.gap,
+                conduct: *conduct,
+                logbook: logbook.clone(),
+                monitors: law.standing(vehicle, conduct, logbook),
+                obeys: std::array::from_fn(|norm| driver.obeys(norm, compliance)),
+                miss: goal.miss(vehicle, logbook),
+            });
         Self(views.collect())
     }
 
@@ -91,21 +89,14 @@ impl Traffic {
         phase: f32,
     ) -> impl Iterator<Item = (&'a VehicleView, f32, f32)> {
         let (before, phase) = previous.map_or((&[][..], 1.0), |previous| (&previous.0, phase));
-        let pairs = before
-            .iter()
-            .merge_join_by(&self.0, |a, b| a.vehicle.id.cmp(&b.vehicle.id));
+        let pairs = before.iter().merge_join_by(&self.0, |a, b| a.vehicle.id.cmp(&b.vehicle.id));
         pairs.map(move |pair| {
             let (view, lane_before, seconds) = match pair {
                 EitherOrBoth::Both(before, now) => (now, before.motion.lane, phase - 1.0),
                 EitherOrBoth::Left(gone) => (gone, gone.motion.lane, phase),
                 EitherOrBoth::Right(new) => (new, new.motion.lane, phase - 1.0),
             };
-            let Motion {
-                position,
-                speed,
-                lane,
-                ..
-            } = view.motion;
+            let Motion { position, speed, lane, .. } = view.motion;
             let eased = phase * phase * (3.0 - 2.0 * phase);
             let lane = lane_before as f32 + (lane as f32 - lane_before as f32) * eased;
             (view, position as f32 + speed as f32 * seconds, lane)
@@ -137,40 +128,29 @@ pub fn draw(
         let length = (metres as f32 * MAGNIFIED).min(room);
         let ahead = (length / layout.stretch - metres as f32).max(0.0);
         let fronts = layout.places(position + ahead, lane, length + SMOKE_LENGTH);
-        vehicles.extend(
-            fronts
-                .filter(|front| in_view.contains(*front))
-                .map(|front| Drawn {
-                    view,
-                    centre: front - vec2(length / 2.0, 0.0),
-                    length,
-                    is_truck: metres >= TRUCK_LENGTH,
-                }),
-        );
+        vehicles.extend(fronts.filter(|front| in_view.contains(*front)).map(|front| Drawn {
+            view,
+            centre: front - vec2(length / 2.0, 0.0),
+            length,
+            is_truck: metres >= TRUCK_LENGTH,
+        }));
     }
     let behind = |it: &Drawn, distance: f32| it.centre - vec2(it.length / 2.0 + distance, 0.0);
 
-    for it in vehicles
-        .iter()
-        .filter(|it| it.view.miss == Some(Miss::Emissions))
-    {
+    for it in vehicles.iter().filter(|it| it.view.miss == Some(Miss::Emissions)) {
         canvas.add(
             Sprite::new(SMOKE, behind(it, SMOKE_LENGTH / 2.0), SMOKE_LENGTH).tinted(smog(palette)),
         );
     }
-    for (art, is_truck, height) in [
-        (shapes::CAR_BODY, false, 1.22 * LANE),
-        (TRUCK, true, 1.8 * LANE),
-    ] {
+    for (art, is_truck, height) in
+        [(shapes::CAR_BODY, false, 1.22 * LANE), (TRUCK, true, 1.8 * LANE)]
+    {
         for it in vehicles.iter().filter(|it| it.is_truck == is_truck) {
             let body = Sprite::new(art, it.centre, 0.0).sized(vec2(it.length, height));
             canvas.add(body.tinted(it.view.mark(palette).0));
         }
     }
-    for it in vehicles
-        .iter()
-        .filter(|it| it.view.motion.acceleration < BRAKING)
-    {
+    for it in vehicles.iter().filter(|it| it.view.motion.acceleration < BRAKING) {
         for side in [-1.3, 1.3] {
             canvas.add(
                 Sprite::new(shapes::GLOW, behind(it, -0.4) + Vec2::Y * side, 3.0)
@@ -179,10 +159,7 @@ pub fn draw(
         }
     }
     for badge in [DETACHED, shapes::INFRINGING] {
-        for it in vehicles
-            .iter()
-            .filter(|it| it.view.mark(palette).1 == Some(badge))
-        {
+        for it in vehicles.iter().filter(|it| it.view.mark(palette).1 == Some(badge)) {
             let at = it.centre - vec2(0.12 * it.length, 0.0);
             canvas.add(Sprite::new(badge, at, 0.8 * LANE));
         }
@@ -192,10 +169,7 @@ pub fn draw(
             canvas.add(Sprite::new(badge, behind(it, 0.0), 0.7 * LANE));
         }
     }
-    let (focus, norm) = (
-        canvas.focus,
-        highway.zone(canvas.focus).and_then(|zone| zone.place),
-    );
+    let (focus, norm) = (canvas.focus, highway.zone(canvas.focus).and_then(|zone| zone.place));
     for it in &vehicles {
         let this = Selection::Agent(it.view.vehicle.id);
         canvas.clickable(this, it.centre, 0.6 * it.length);
@@ -218,11 +192,7 @@ pub fn legend(goal: &Goal, palette: &Palette) -> Vec<LegendEntry> {
     let misses = [
         (Miss::Emissions, (SMOKE, smog(palette), 1.0), "too much CO₂"),
         (Miss::Time, (LATE, Color32::WHITE, 0.65), "too slow"),
-        (
-            Miss::Other,
-            (MISSED, Color32::WHITE, 0.65),
-            "missed the objective",
-        ),
+        (Miss::Other, (MISSED, Color32::WHITE, 0.65), "missed the objective"),
     ];
     let possible = misses.into_iter().filter(|&(miss, ..)| goal.can_miss(miss));
     [
@@ -230,10 +200,7 @@ pub fn legend(goal: &Goal, palette: &Palette) -> Vec<LegendEntry> {
         truck(palette.infringing, Some(shapes::INFRINGING), "violating"),
     ]
     .into_iter()
-    .chain(possible.map(|(_, symbol, meaning)| LegendEntry {
-        symbol: vec![symbol],
-        meaning,
-    }))
+    .chain(possible.map(|(_, symbol, meaning)| LegendEntry { symbol: vec![symbol], meaning }))
     .chain([truck(palette.free, None, "no norm applies")])
     .collect()
 }

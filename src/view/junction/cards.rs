@@ -24,10 +24,8 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
     }
     standing::warning(junction, ui, desk);
     let network = junction.regulator.network();
-    let in_force = network
-        .in_force()
-        .sorted_by_key(|node| (node.norm.predicates(), node.id))
-        .collect_vec();
+    let in_force =
+        network.in_force().sorted_by_key(|node| (node.norm.predicates(), node.id)).collect_vec();
     let heading = format!(
         "{} in force, {}",
         counted(in_force.len() as u64, "norm"),
@@ -64,17 +62,12 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
     });
 
     if desk.interactive {
-        let off = network
-            .nodes()
-            .iter()
-            .filter(|node| node.hold == Some(Hold::Off))
-            .collect_vec();
+        let off = network.nodes().iter().filter(|node| node.hold == Some(Hold::Off)).collect_vec();
         if !off.is_empty() {
             section(ui, "Switched off");
             ui.scope(|ui| {
                 ui.multiply_opacity(0.6);
-                off.into_iter()
-                    .for_each(|node| norm_card(junction, node, ui, desk));
+                off.into_iter().for_each(|node| norm_card(junction, node, ui, desk));
             });
         }
         editor::add_norm(junction, ui, desk);
@@ -85,13 +78,9 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
 fn cards_that_fit(junction: &Junction, nodes: &[&Node], ui: &Ui, room: f32) -> usize {
     let width = ui.available_width();
     let card_height = |node: &&Node| {
-        let (text, font) = (
-            junction.vocabulary.sentence(&node.norm),
-            FontId::proportional(SENTENCE_SIZE),
-        );
-        let text = ui
-            .painter()
-            .layout(text, font, Color32::PLACEHOLDER, width - 3.0 * CELL - 19.0);
+        let (text, font) =
+            (junction.vocabulary.sentence(&node.norm), FontId::proportional(SENTENCE_SIZE));
+        let text = ui.painter().layout(text, font, Color32::PLACEHOLDER, width - 3.0 * CELL - 19.0);
         (text.size().y + 20.0).max(2.0 * CELL) + 18.0
     };
     let heights = nodes.iter().map(card_height).collect_vec();
@@ -108,20 +97,10 @@ pub fn norm_card(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk)
     let this = Selection::Norm(node.id.index());
     let response = card(ui, junction.freshness(node), |ui| {
         ui.horizontal(|ui| {
-            picture(
-                ui,
-                &junction.vocabulary,
-                &node.norm,
-                CELL,
-                Palette::of(ui.ctx()).complying,
-            );
+            picture(ui, &junction.vocabulary, &node.norm, CELL, Palette::of(ui.ctx()).complying);
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                let pinned = if node.hold == Some(Hold::Pinned) {
-                    " (pinned)"
-                } else {
-                    ""
-                };
+                let pinned = if node.hold == Some(Hold::Pinned) { " (pinned)" } else { "" };
                 ui.label(
                     RichText::new(junction.vocabulary.sentence(&node.norm) + pinned)
                         .size(SENTENCE_SIZE),
@@ -156,25 +135,9 @@ pub fn score_bar(
     let palette = Palette::of(ui.ctx());
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::hover());
     let (painter, font) = (ui.painter(), FontId::proportional(10.5));
-    let value = if score.is_tested() {
-        format!("{:.2}", score.mean())
-    } else {
-        "?".to_owned()
-    };
-    painter.text(
-        rect.left_top(),
-        Align2::LEFT_TOP,
-        label,
-        font.clone(),
-        palette.weak,
-    );
-    painter.text(
-        rect.right_top(),
-        Align2::RIGHT_TOP,
-        value,
-        font,
-        palette.text,
-    );
+    let value = if score.is_tested() { format!("{:.2}", score.mean()) } else { "?".to_owned() };
+    painter.text(rect.left_top(), Align2::LEFT_TOP, label, font.clone(), palette.weak);
+    painter.text(rect.right_top(), Align2::RIGHT_TOP, value, font, palette.text);
 
     let track = Rect::from_min_max(pos2(rect.left(), rect.bottom() - 4.0), rect.max);
     let x = |share: f64| track.left() + track.width() * share as f32;
@@ -191,20 +154,12 @@ pub fn score_bar(
             palette.accent,
         );
     }
-    if let Some(Thresholds {
-        specialise,
-        generalise,
-    }) = thresholds
-    {
+    if let Some(Thresholds { specialise, generalise }) = thresholds {
         for (threshold, colour) in [(specialise, palette.bad), (generalise, palette.good)]
             .into_iter()
             .filter(|it| it.0 > 0.0)
         {
-            painter.vline(
-                x(threshold),
-                track.expand(3.0).y_range(),
-                Stroke::new(2.0, colour),
-            );
+            painter.vline(x(threshold), track.expand(3.0).y_range(), Stroke::new(2.0, colour));
         }
     }
     response

@@ -25,20 +25,18 @@ pub fn car(junction: &Junction, id: u64, ui: &mut Ui, desk: &mut Desk) {
     }
     let has_lights = car.authority == Authority::Lights;
     let (colour, choice) = match (car.crashed, car.conduct) {
-        (false, _) if car.stalled => (
-            palette.stalled,
-            "Nothing: it is held up, as by a queue further on.",
-        ),
+        (false, _) if car.stalled => {
+            (palette.stalled, "Nothing: it is held up, as by a queue further on.")
+        }
         (true, _) if car.stalled => (palette.crashed, "It was held up, and was hit."),
         (false, _) if car.authority == Authority::Nobody => (palette.free, "Go: it never stops."),
         (true, _) if car.authority == Authority::Nobody => {
             (palette.crashed, "It never stops, and it crashed.")
         }
         (false, Conduct::Free) if has_lights => (palette.free, "Go: no red light holds it."),
-        (true, Conduct::Free) if has_lights => (
-            palette.crashed,
-            "It went, as no red light held it, and crashed.",
-        ),
+        (true, Conduct::Free) if has_lights => {
+            (palette.crashed, "It went, as no red light held it, and crashed.")
+        }
         (true, Conduct::Infringed) if has_lights => {
             (palette.crashed, "It went against the lights, and crashed.")
         }
@@ -49,49 +47,24 @@ pub fn car(junction: &Junction, id: u64, ui: &mut Ui, desk: &mut Desk) {
         (true, Conduct::Fulfilled) => (palette.crashed, "It stopped, as it should, and was hit."),
         (true, Conduct::Infringed) => (palette.crashed, "It went against a norm, and crashed."),
     };
-    section(
-        ui,
-        if car.crashed {
-            "What it saw"
-        } else {
-            "What it sees"
-        },
-    );
+    section(ui, if car.crashed { "What it saw" } else { "What it sees" });
     ui.horizontal(|ui| {
-        picture(
-            ui,
-            vocabulary,
-            vocabulary.grammar().ground(car.context),
-            36.0,
-            colour,
-        );
+        picture(ui, vocabulary, vocabulary.grammar().ground(car.context), 36.0, colour);
         ui.vertical(|ui| {
-            ui.label(format!(
-                "In the driver's view: {}.",
-                vocabulary.phrase(car.context)
-            ))
+            ui.label(format!("In the driver's view: {}.", vocabulary.phrase(car.context)))
         });
     });
     section(ui, "What it chose");
     ui.label(choice);
     if car.waited > 0 {
-        ui.weak(format!(
-            "Ticks it has stood: {}",
-            grouped(car.waited.into())
-        ));
+        ui.weak(format!("Ticks it has stood: {}", grouped(car.waited.into())));
     }
     if car.indicator != 0.0 {
-        ui.weak(if car.indicator > 0.0 {
-            "It is turning left."
-        } else {
-            "It is turning right."
-        });
+        ui.weak(if car.indicator > 0.0 { "It is turning left." } else { "It is turning right." });
     }
     section(ui, "Norms that apply");
     let applying = junction.regulator.network().applying(car.context);
-    let mut applying = applying
-        .filter(|_| car.authority == Authority::Norms)
-        .peekable();
+    let mut applying = applying.filter(|_| car.authority == Authority::Norms).peekable();
     if applying.peek().is_none() {
         ui.weak("None.");
     }
@@ -101,13 +74,7 @@ pub fn car(junction: &Junction, id: u64, ui: &mut Ui, desk: &mut Desk) {
 pub fn norm(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
     let (vocabulary, grammar) = (&junction.vocabulary, junction.vocabulary.grammar());
     ui.horizontal(|ui| {
-        picture(
-            ui,
-            vocabulary,
-            &node.norm,
-            32.0,
-            Palette::of(ui.ctx()).complying,
-        );
+        picture(ui, vocabulary, &node.norm, 32.0, Palette::of(ui.ctx()).complying);
         ui.vertical(|ui| {
             ui.label(RichText::new(vocabulary.sentence(&node.norm)).font(bold(13.5)));
             ui.weak(format!("{}, {}", node.id, standing(node)));
@@ -123,17 +90,13 @@ pub fn norm(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
 
     section(ui, "Scores");
     let thresholds = junction.regulator.strategy().thresholds();
-    let no_thresholds = Thresholds {
-        specialise: 0.0,
-        generalise: 0.0,
-    };
+    let no_thresholds = Thresholds { specialise: 0.0, generalise: 0.0 };
     let scores = [
         ("Effectiveness", &node.effectiveness, EFFECTIVENESS),
         ("Necessity", &node.necessity, NECESSITY),
     ];
-    for ((name, score, help), thresholds) in scores
-        .into_iter()
-        .zip(thresholds.unwrap_or([no_thresholds; 2]))
+    for ((name, score, help), thresholds) in
+        scores.into_iter().zip(thresholds.unwrap_or([no_thresholds; 2]))
     {
         let range = score.range();
         let label = match score.is_tested() {
@@ -183,40 +146,23 @@ fn explanation(junction: &Junction, node: &Node, ui: &mut Ui) {
     let (regulator, vocabulary) = (&junction.regulator, &junction.vocabulary);
     section(ui, "Why it exists");
     ui.label(sentence(&regulator.cause(&node.norm, vocabulary)));
-    let cases = regulator
-        .cases()
-        .answered_by(&node.norm, vocabulary.grammar());
+    let cases = regulator.cases().answered_by(&node.norm, vocabulary.grammar());
     let cases = cases.filter(|case| case.count > 0 && !case.conflict.is_regulated());
-    let cases = cases
-        .sorted_by_key(|case| std::cmp::Reverse(case.count))
-        .collect_vec();
+    let cases = cases.sorted_by_key(|case| std::cmp::Reverse(case.count)).collect_vec();
     let (shown, others) = cases.split_at(cases.len().min(3));
     for case in shown {
         ui.horizontal(|ui| {
             let palette = Palette::of(ui.ctx());
             for party in case.conflict.parties() {
-                let colour = if party.conduct.acted() {
-                    palette.crashed
-                } else {
-                    palette.complying
-                };
-                picture(
-                    ui,
-                    vocabulary,
-                    vocabulary.grammar().ground(party.context),
-                    19.0,
-                    colour,
-                )
-                .on_hover_text(format!(
-                    "This driver saw {}.",
-                    vocabulary.phrase(party.context)
-                ));
+                let colour =
+                    if party.conduct.acted() { palette.crashed } else { palette.complying };
+                picture(ui, vocabulary, vocabulary.grammar().ground(party.context), 19.0, colour)
+                    .on_hover_text(format!(
+                        "This driver saw {}.",
+                        vocabulary.phrase(party.context)
+                    ));
             }
-            ui.small(format!(
-                "{}×, from\ntick {}",
-                grouped(case.count),
-                grouped(case.first_seen)
-            ));
+            ui.small(format!("{}×, from\ntick {}", grouped(case.count), grouped(case.first_seen)));
         });
     }
     if !others.is_empty() {
@@ -225,11 +171,7 @@ fn explanation(junction: &Junction, node: &Node, ui: &mut Ui) {
             grouped(others.iter().map(|case| case.count).sum())
         ));
     }
-    if let Some(without) = junction
-        .assessment
-        .as_ref()
-        .and_then(|it| it.without(&node.norm))
-    {
+    if let Some(without) = junction.assessment.as_ref().and_then(|it| it.without(&node.norm)) {
         ui.label(sentence(&without));
     }
 }
@@ -246,25 +188,19 @@ pub fn standing(node: &Node) -> &'static str {
 
 fn recent_scores(ui: &mut Ui, name: &str, score: &Score, thresholds: Thresholds) {
     let palette = Palette::of(ui.ctx());
-    let points: PlotPoints = score
-        .recent()
-        .enumerate()
-        .map(|(index, value)| [index as f64, value])
-        .collect();
+    let points: PlotPoints =
+        score.recent().enumerate().map(|(index, value)| [index as f64, value]).collect();
     let plot = crate::view::widgets::still_plot(Plot::new(name))
         .height(36.0)
         .default_y_bounds(-0.05, 1.05);
     plot.show(ui, |plot| {
         plot.line(Line::new(name, points).color(palette.accent));
-        for (threshold, colour) in [
-            (thresholds.specialise, palette.bad),
-            (thresholds.generalise, palette.good),
-        ] {
+        for (threshold, colour) in
+            [(thresholds.specialise, palette.bad), (thresholds.generalise, palette.good)]
+        {
             if threshold > 0.0 {
                 plot.hline(
-                    HLine::new("", threshold)
-                        .color(colour)
-                        .style(LineStyle::dotted_loose()),
+                    HLine::new("", threshold).color(colour).style(LineStyle::dotted_loose()),
                 );
             }
         }

@@ -33,11 +33,7 @@ pub fn register(views: &mut Views) {
         value: "0",
         caption: "The final norms, with everyone obeying them",
     };
-    views.add(
-        View::of::<Junction>("junction", 3.0)
-            .with_log_time()
-            .with_encore(encore),
-    );
+    views.add(View::of::<Junction>("junction", 3.0).with_log_time().with_encore(encore));
 }
 
 struct Junction {
@@ -57,9 +53,7 @@ struct Junction {
 
 impl Junction {
     fn verdict(&self) -> Option<&Verdict> {
-        self.assessment
-            .as_ref()
-            .map(|assessment| &assessment.verdict)
+        self.assessment.as_ref().map(|assessment| &assessment.verdict)
     }
 
     fn node(&self, selection: Option<Selection>) -> Option<&Node> {
@@ -71,17 +65,14 @@ impl Junction {
 
     /// 1 for a norm that has just changed, fading to 0 over a few ticks.
     fn freshness(&self, node: &Node) -> f32 {
-        node.history.back().map_or(0.0, |(tick, _)| {
-            1.0 - (self.tick - tick).min(8) as f32 / 8.0
-        })
+        node.history.back().map_or(0.0, |(tick, _)| 1.0 - (self.tick - tick).min(8) as f32 / 8.0)
     }
 }
 
 impl Exhibit for Junction {
     fn capture(simulation: &Simulation, earlier: Option<&Self>) -> Self {
-        let (world, setting) = (simulation.world(), |key| {
-            simulation.settings().field::<String>(key)
-        });
+        let (world, setting) =
+            (simulation.world(), |key| simulation.settings().field::<String>(key));
         let map = &world.resource::<Road>().map;
         Self {
             tick: simulation.tick(),
@@ -122,18 +113,14 @@ impl Exhibit for Junction {
                 || norm.is_some_and(|node| car.is_bound_by(&node.norm, grammar))
         };
         let previous = motion.previous::<Self>().map(|previous| &previous.traffic);
-        self.traffic
-            .draw(canvas, previous, motion.phase, is_pointed_out);
+        self.traffic.draw(canvas, previous, motion.phase, is_pointed_out);
     }
 
     fn legend(&self, palette: &Palette) -> Vec<LegendEntry> {
         let car = |colour, badge: Option<_>, meaning| {
             let badge = badge.map(|art| (art, Color32::WHITE, 0.55));
             LegendEntry {
-                symbol: [(shapes::CAR_BODY, colour, 1.0)]
-                    .into_iter()
-                    .chain(badge)
-                    .collect(),
+                symbol: [(shapes::CAR_BODY, colour, 1.0)].into_iter().chain(badge).collect(),
                 meaning,
             }
         };
@@ -147,14 +134,9 @@ impl Exhibit for Junction {
             },
         ];
         if !self.fleet.all_stop() {
-            let symbol = vec![
-                (shapes::CAR_BODY, palette.free, 1.0),
-                (livery::BEACON, Color32::WHITE, 1.0),
-            ];
-            legend.push(LegendEntry {
-                symbol,
-                meaning: "never stops",
-            });
+            let symbol =
+                vec![(shapes::CAR_BODY, palette.free, 1.0), (livery::BEACON, Color32::WHITE, 1.0)];
+            legend.push(LegendEntry { symbol, meaning: "never stops" });
         }
         if self.traffic.cars().iter().any(|car| car.stalled) {
             legend.push(car(palette.stalled, None, "held up"));

@@ -21,27 +21,18 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
     ui.small("Every norm explored: narrow on the left, general on the right. Those in force are outlined.");
     let edges = edges(network);
     let places = lay_out(network, &edges);
-    let extent = places
-        .iter()
-        .fold(Pos2::ZERO, |extent, &place| extent.max(place));
-    let (rect, _) = ui.allocate_exact_size(
-        vec2(ui.available_width(), (extent.y + 1.0) * ROW),
-        Sense::hover(),
-    );
+    let extent = places.iter().fold(Pos2::ZERO, |extent, &place| extent.max(place));
+    let (rect, _) =
+        ui.allocate_exact_size(vec2(ui.available_width(), (extent.y + 1.0) * ROW), Sense::hover());
     let column = (rect.width() - NODE.x - 8.0) / extent.x.max(2.0);
 
     // Nodes glide to their places, so that a generalisation can be seen to happen.
     let boxes = places.iter().enumerate().map(|(index, place)| {
         let glide = |axis: &str, to: f32| {
-            ui.ctx()
-                .animate_value_with_time(Id::new(("network", axis, index)), to, 0.4)
+            ui.ctx().animate_value_with_time(Id::new(("network", axis, index)), to, 0.4)
         };
         Rect::from_min_size(
-            rect.min
-                + vec2(
-                    4.0 + glide("x", place.x * column),
-                    2.0 + glide("y", place.y * ROW),
-                ),
+            rect.min + vec2(4.0 + glide("x", place.x * column), 2.0 + glide("y", place.y * ROW)),
             NODE,
         )
     });
@@ -49,11 +40,7 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
     for &(child, parent) in &edges {
         let (from, to) = (boxes[child].right_center(), boxes[parent].left_center());
         let pull = vec2((to.x - from.x) / 2.0, 0.0);
-        let colour = if network.nodes()[parent].in_force() {
-            palette.accent
-        } else {
-            palette.line
-        };
+        let colour = if network.nodes()[parent].in_force() { palette.accent } else { palette.line };
         let points = [from, from + pull, to - pull, to];
         ui.painter().add(CubicBezierShape::from_points_stroke(
             points,
@@ -72,19 +59,11 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
             if node.in_force() { 1.0 } else { 0.55 },
         );
         if node.in_force() {
-            let colour = palette
-                .accent
-                .lerp_to_gamma(palette.text, junction.freshness(node));
-            ui.painter()
-                .rect_stroke(frame, 4, Stroke::new(1.5, colour), StrokeKind::Outside);
+            let colour = palette.accent.lerp_to_gamma(palette.text, junction.freshness(node));
+            ui.painter().rect_stroke(frame, 4, Stroke::new(1.5, colour), StrokeKind::Outside);
         }
         let describe = || {
-            format!(
-                "{}, {}: {}",
-                node.id,
-                standing(node),
-                junction.vocabulary.sentence(&node.norm)
-            )
+            format!("{}, {}: {}", node.id, standing(node), junction.vocabulary.sentence(&node.norm))
         };
         let response = ui
             .interact(frame, ui.id().with(node.id), Sense::click())
@@ -108,20 +87,13 @@ fn edges(network: &Network) -> Vec<(usize, usize)> {
             let covers = |node: &&Node| {
                 node.id != parent.id && network.grammar().generalises(&parent.norm, &node.norm)
             };
-            network
-                .nodes()
-                .iter()
-                .filter(covers)
-                .map(|node| node.id)
-                .collect()
+            network.nodes().iter().filter(covers).map(|node| node.id).collect()
         }
     };
     let nodes = network.nodes().iter();
     nodes
         .flat_map(|parent| {
-            children(parent)
-                .into_iter()
-                .map(|child| (child.index(), parent.id.index()))
+            children(parent).into_iter().map(|child| (child.index(), parent.id.index()))
         })
         .collect()
 }
@@ -137,10 +109,7 @@ fn lay_out(network: &Network, edges: &[(usize, usize)]) -> Vec<Pos2> {
             .map(|&term| std::iter::successors(Some(term), |&term| taxonomy.parent(term)).count())
             .sum()
     };
-    let by_depth = network
-        .nodes()
-        .iter()
-        .into_group_map_by(|node| std::cmp::Reverse(depth(node)));
+    let by_depth = network.nodes().iter().into_group_map_by(|node| std::cmp::Reverse(depth(node)));
     let mut columns = by_depth
         .into_iter()
         .sorted_by_key(|(depth, _)| *depth)
@@ -149,49 +118,28 @@ fn lay_out(network: &Network, edges: &[(usize, usize)]) -> Vec<Pos2> {
 
     let mut rows = vec![0.0_f32; network.nodes().len()];
     let mean_row = |rows: &[f32], neighbours: &mut dyn Iterator<Item = usize>| {
-        let (sum, count) = neighbours.fold((0.0, 0.0), |(sum, count), other| {
-            (sum + rows[other], count + 1.0)
-        });
+        let (sum, count) =
+            neighbours.fold((0.0, 0.0), |(sum, count), other| (sum + rows[other], count + 1.0));
         (count > 0.0).then(|| sum / count)
     };
     for column in columns.iter_mut().rev() {
         let parents = |node: &Node| {
-            mean_row(
-                &rows,
-                &mut edges
-                    .iter()
-                    .filter(|it| it.0 == node.id.index())
-                    .map(|it| it.1),
-            )
+            mean_row(&rows, &mut edges.iter().filter(|it| it.0 == node.id.index()).map(|it| it.1))
         };
         column.sort_by(|a, b| {
-            parents(a)
-                .unwrap_or(f32::MAX)
-                .total_cmp(&parents(b).unwrap_or(f32::MAX))
+            parents(a).unwrap_or(f32::MAX).total_cmp(&parents(b).unwrap_or(f32::MAX))
         });
-        column
-            .iter()
-            .enumerate()
-            .for_each(|(row, node)| rows[node.id.index()] = row as f32);
+        column.iter().enumerate().for_each(|(row, node)| rows[node.id.index()] = row as f32);
     }
     let mut places = vec![Pos2::ZERO; rows.len()];
     let height = columns.iter().map(Vec::len).max().unwrap_or(0) as f32;
     for (x, column) in columns.iter().enumerate() {
         let children = |node: &Node| {
-            mean_row(
-                &rows,
-                &mut edges
-                    .iter()
-                    .filter(|it| it.1 == node.id.index())
-                    .map(|it| it.0),
-            )
+            mean_row(&rows, &mut edges.iter().filter(|it| it.1 == node.id.index()).map(|it| it.0))
         };
-        let wishes = column.iter().map(|node| {
-            (
-                node.id.index(),
-                children(node).unwrap_or(rows[node.id.index()]),
-            )
-        });
+        let wishes = column
+            .iter()
+            .map(|node| (node.id.index(), children(node).unwrap_or(rows[node.id.index()])));
         let mut free = 0.0_f32;
         for (done, (index, wish)) in wishes.sorted_by(|a, b| a.1.total_cmp(&b.1)).enumerate() {
             rows[index] = wish.min(height - (column.len() - done) as f32).max(free);

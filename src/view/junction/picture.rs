@@ -21,16 +21,9 @@ pub fn picture(
 ) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(3.0 * cell, 2.0 * cell), Sense::hover());
     if ui.is_rect_visible(rect) {
-        paint_row(
-            ui,
-            vocabulary,
-            norm,
-            Rect::from_min_size(rect.min, vec2(3.0 * cell, cell)),
-            1.0,
-        );
+        paint_row(ui, vocabulary, norm, Rect::from_min_size(rect.min, vec2(3.0 * cell, cell)), 1.0);
         let own = Rect::from_min_size(rect.min + Vec2::splat(cell), Vec2::splat(cell));
-        ui.painter()
-            .rect_filled(own.shrink(1.0), 3, Palette::of(ui.ctx()).asphalt);
+        ui.painter().rect_filled(own.shrink(1.0), 3, Palette::of(ui.ctx()).asphalt);
         paint_car(ui, own, observer, FRAC_PI_2, 1.0);
     }
     response
@@ -60,26 +53,16 @@ pub fn paint_row(ui: &Ui, vocabulary: &Vocabulary, norm: &Norm, row: Rect, opaci
         painter.rect_filled(
             cell.shrink(1.0),
             3,
-            palette
-                .asphalt
-                .lerp_to_gamma(palette.pavement, 0.15)
-                .gamma_multiply(opacity),
+            palette.asphalt.lerp_to_gamma(palette.pavement, 0.15).gamma_multiply(opacity),
         );
         if let Some(heading) = sight {
             paint_car(ui, cell, palette.free, direction(heading).angle(), opacity);
         }
         // Where there are several kinds of vehicle, a term below the most general one names its own.
         let taxonomy = vocabulary.grammar().taxonomy();
-        if taxonomy
-            .parent(term)
-            .is_some_and(|parent| parent != Term::ANYTHING)
-        {
-            let tag: String = taxonomy
-                .name(term)
-                .chars()
-                .take_while(|&c| c != '-')
-                .take(4)
-                .collect();
+        if taxonomy.parent(term).is_some_and(|parent| parent != Term::ANYTHING) {
+            let tag: String =
+                taxonomy.name(term).chars().take_while(|&c| c != '-').take(4).collect();
             let font = bold(row.height() * 0.32);
             let galley = painter.layout_no_wrap(tag, font, palette.panel.gamma_multiply(opacity));
             let at = Align2::CENTER_BOTTOM
@@ -97,18 +80,6 @@ pub fn paint_row(ui: &Ui, vocabulary: &Vocabulary, norm: &Norm, row: Rect, opaci
 /// A car this small shows its heading by an arrowhead rather than by its shape.
 fn paint_car(ui: &Ui, cell: Rect, colour: Color32, angle: f32, opacity: f32) {
     let square = cell.shrink(1.0);
-    paint_art(
-        ui,
-        shapes::CAR_BODY,
-        square,
-        colour.gamma_multiply(opacity),
-        angle,
-    );
-    paint_art(
-        ui,
-        crate::art!("junction/heading"),
-        square,
-        colour.gamma_multiply(opacity),
-        angle,
-    );
+    paint_art(ui, shapes::CAR_BODY, square, colour.gamma_multiply(opacity), angle);
+    paint_art(ui, crate::art!("junction/heading"), square, colour.gamma_multiply(opacity), angle);
 }

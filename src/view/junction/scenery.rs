@@ -39,10 +39,7 @@ impl Scenery {
         let size = map.drawing.size();
         // Beyond the edge, each road goes on as it left.
         let tile = |point: Point| {
-            let inside = Point {
-                x: point.x.clamp(0, size.x - 1),
-                y: point.y.clamp(0, size.y - 1),
-            };
+            let inside = Point { x: point.x.clamp(0, size.x - 1), y: point.y.clamp(0, size.y - 1) };
             map.drawing.tile(inside).unwrap_or(Tile::Grass)
         };
         let is_road = |point| tile(point) != Tile::Grass;
@@ -96,16 +93,10 @@ impl Scenery {
                 || iproduct!(-2..=2, -2..=2).any(|(x, y)| is_road(point + Point { x, y }));
             let [chance, dx, dy, girth] = scatter(point);
             if chance < 0.13 && !near_road() {
-                scenery
-                    .trees
-                    .push((place(point) + vec2(dx - 0.5, dy - 0.5), 0.9 + 0.9 * girth));
+                scenery.trees.push((place(point) + vec2(dx - 0.5, dy - 0.5), 0.9 + 0.9 * girth));
             }
         }
-        for stretch in map
-            .stretches
-            .iter()
-            .filter(|stretch| !map.in_junction(stretch))
-        {
+        for stretch in map.stretches.iter().filter(|stretch| !map.in_junction(stretch)) {
             let (centre, forward) = (place(stretch.point), direction(stretch.heading));
             let crossing_at = |distance| {
                 tile(stretch.point + stretch.heading.step() * distance) == Tile::Crossing
@@ -122,15 +113,10 @@ impl Scenery {
         let is_detailed = canvas.projection.scale >= DETAIL_SCALE;
         let line = canvas.crisp(0.055);
         // Each layer covers all but the rim of the one below, which outlines any map.
-        let layers = [
-            (1.05, palette.pavement),
-            (0.66 + line, palette.marking),
-            (0.66, palette.asphalt),
-        ];
+        let layers =
+            [(1.05, palette.pavement), (0.66 + line, palette.marking), (0.66, palette.asphalt)];
         for &(reach, colour) in &layers[if is_detailed { 0 } else { 2 }..] {
-            self.runs
-                .iter()
-                .for_each(|run| canvas.add(Sprite::fill(run.expand(reach), colour)));
+            self.runs.iter().for_each(|run| canvas.add(Sprite::fill(run.expand(reach), colour)));
         }
         if !is_detailed {
             return;
@@ -140,10 +126,7 @@ impl Scenery {
         }
         for &(centre, angle) in &self.arrows {
             canvas.add(
-                Sprite::new(ARROW, centre, 0.8)
-                    .turned(angle)
-                    .tinted(palette.marking)
-                    .faded(0.35),
+                Sprite::new(ARROW, centre, 0.8).turned(angle).tinted(palette.marking).faded(0.35),
             );
         }
         for &(centre, side) in &self.trees {
@@ -154,22 +137,15 @@ impl Scenery {
 
 /// The crossings and their surroundings, since that is where things happen.
 fn bounds(map: &Map, show_all: bool) -> Rect {
-    let whole = Rect::from_two_pos(
-        Pos2::ZERO,
-        place(map.drawing.size() + Point { x: -1, y: -1 }),
-    )
-    .expand(0.5);
+    let whole = Rect::from_two_pos(Pos2::ZERO, place(map.drawing.size() + Point { x: -1, y: -1 }))
+        .expand(0.5);
     let crossings = map
         .drawing
         .road()
         .filter(|(_, tile)| *tile == Tile::Crossing)
         .map(|(point, _)| place(point));
     let around = Rect::from_points(&crossings.collect::<Vec<_>>()).expand(5.2);
-    if around.is_positive() && !show_all {
-        around.intersect(whole.expand(2.0))
-    } else {
-        whole
-    }
+    if around.is_positive() && !show_all { around.intersect(whole.expand(2.0)) } else { whole }
 }
 
 /// Four numbers from 0 to 1 that depend on the place alone, so drawing uses no random stream.

@@ -32,47 +32,32 @@ pub fn badges(junction: &Junction) -> Vec<Badge> {
         tone: tone_of(verdict),
         help: sentence(&verdict.detail()),
     });
-    [Badge { text, tone, help }]
-        .into_iter()
-        .chain(verdict)
-        .collect()
+    [Badge { text, tone, help }].into_iter().chain(verdict).collect()
 }
 
 fn tone_of(verdict: &Verdict) -> Tone {
-    if verdict.is_safe() {
-        Tone::Good
-    } else {
-        Tone::Bad
-    }
+    if verdict.is_safe() { Tone::Good } else { Tone::Bad }
 }
 
 /// What goes wrong under the norms in force, if anything, and a button to watch it happen.
 pub fn warning(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
-    let Some((verdict, counterexample)) = junction
-        .verdict()
-        .and_then(|it| Some((it, it.counterexample()?)))
+    let Some((verdict, counterexample)) =
+        junction.verdict().and_then(|it| Some((it, it.counterexample()?)))
     else {
         return;
     };
     card(ui, 0.0, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.label(
-            RichText::new(verdict.headline())
-                .font(bold(13.5))
-                .color(Palette::of(ui.ctx()).bad),
+            RichText::new(verdict.headline()).font(bold(13.5)).color(Palette::of(ui.ctx()).bad),
         );
         ui.label(RichText::new(sentence(&verdict.detail())).size(12.0));
         if desk.interactive
-            && ui
-                .button("Show how")
-                .on_hover_text("Play traffic that leads to it")
-                .clicked()
+            && ui.button("Show how").on_hover_text("Play traffic that leads to it").clicked()
         {
             let network = junction.regulator.network();
-            let (counterexample, norms) = (
-                counterexample.clone(),
-                network.grammar().write_all(&network.system()),
-            );
+            let (counterexample, norms) =
+                (counterexample.clone(), network.grammar().write_all(&network.system()));
             desk.detour(move |scene| scene.replaying(&counterexample, &norms));
         }
     });
@@ -108,22 +93,12 @@ pub fn totals(junction: &Junction, ui: &mut Ui, in_full: bool) {
     let ticks = junction.tick.max(1) as f64;
     type Reading<'a> = &'a dyn Fn(&Tally) -> String;
     let rows: [(&str, Reading); 8] = [
-        ("Cars out a tick", &|it| {
-            format!("{:.2}", it.cars_out as f64 / ticks)
-        }),
-        ("Ticks waited a car", &|it| {
-            format!("{:.1}", it.waiting_time())
-        }),
+        ("Cars out a tick", &|it| format!("{:.2}", it.cars_out as f64 / ticks)),
+        ("Ticks waited a car", &|it| format!("{:.1}", it.waiting_time())),
         ("Collisions", &|it| grouped(it.collisions())),
-        ("    no norm applied", &|it| {
-            grouped(it.unregulated_collisions)
-        }),
-        ("    a norm was broken", &|it| {
-            grouped(it.regulated_collisions)
-        }),
-        ("    unpreventable", &|it| {
-            grouped(it.unpreventable_collisions)
-        }),
+        ("    no norm applied", &|it| grouped(it.unregulated_collisions)),
+        ("    a norm was broken", &|it| grouped(it.regulated_collisions)),
+        ("    unpreventable", &|it| grouped(it.unpreventable_collisions)),
         ("Cars on the road", &|it| grouped(it.cars())),
         ("Cars towed from jams", &|it| grouped(it.cars_towed)),
     ];
@@ -147,23 +122,9 @@ pub fn totals(junction: &Junction, ui: &mut Ui, in_full: bool) {
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().item_spacing.y = 2.0;
     if junction.tallies.len() > 1 {
-        row(
-            ui,
-            "",
-            ["Norms", "Lights"]
-                .map(|it| RichText::new(it).font(bold(13.0)))
-                .into(),
-        );
+        row(ui, "", ["Norms", "Lights"].map(|it| RichText::new(it).font(bold(13.0))).into());
     }
     for (name, read) in &rows[..if in_full { rows.len() } else { 3 }] {
-        row(
-            ui,
-            name,
-            junction
-                .tallies
-                .iter()
-                .map(|tally| read(tally).into())
-                .collect(),
-        );
+        row(ui, name, junction.tallies.iter().map(|tally| read(tally).into()).collect());
     }
 }

@@ -29,32 +29,20 @@ struct Pose {
 impl Pose {
     /// A car that turned in its cell stands halfway round the arc.
     fn of(position: &Position, map: &Map) -> Self {
-        let (entered, leaving) = (
-            direction(position.entered),
-            direction(position.lane.heading),
-        );
+        let (entered, leaving) = (direction(position.entered), direction(position.lane.heading));
         let centre = place(map.point(position.lane.cell)) + (leaving - entered) * 0.2;
-        Self {
-            centre,
-            forward: (entered + leaving).normalized(),
-        }
+        Self { centre, forward: (entered + leaving).normalized() }
     }
 
     fn advanced(self, cells: f32) -> Self {
-        Self {
-            centre: self.centre + self.forward * cells,
-            ..self
-        }
+        Self { centre: self.centre + self.forward * cells, ..self }
     }
 
     /// Along a Hermite curve, which joins turns and straights without a kink.
     fn towards(self, end: Self, t: f32) -> Self {
         let length = self.centre.distance(end.centre);
-        let (chord, out, into) = (
-            end.centre - self.centre,
-            self.forward * length,
-            end.forward * length,
-        );
+        let (chord, out, into) =
+            (end.centre - self.centre, self.forward * length, end.forward * length);
         let offset = out * (t * (1.0 - t).powi(2))
             + chord * (t * t * (3.0 - 2.0 * t))
             + into * (t * t * (t - 1.0));
@@ -111,15 +99,11 @@ struct Drawn<'a> {
 impl Traffic {
     pub fn capture(world: &World, map: &Map) -> Self {
         let kinds = world.resource::<Fleet>().iter();
-        let liveries: FxHashMap<_, _> = kinds
-            .map(|(kind, vehicle)| (kind, Livery::of(vehicle)))
-            .collect();
+        let liveries: FxHashMap<_, _> =
+            kinds.map(|(kind, vehicle)| (kind, Livery::of(vehicle))).collect();
         let view = |car: &Car, position: &Position, kind, authority, context, conduct| {
             let forward = direction(position.lane.heading);
-            let gaze = Pose {
-                centre: place(map.point(position.lane.cell)) + forward,
-                forward,
-            };
+            let gaze = Pose { centre: place(map.point(position.lane.cell)) + forward, forward };
             let pose = Pose::of(position, map);
             CarView {
                 id: car.0,
@@ -137,11 +121,8 @@ impl Traffic {
             }
         };
         let indicator = |position: &Position, route: &Route| {
-            let (here, mut from, mut onto) = (
-                map.point(position.lane.cell),
-                position.entered,
-                position.lane.heading,
-            );
+            let (here, mut from, mut onto) =
+                (map.point(position.lane.cell), position.entered, position.lane.heading);
             if let Some(turning) = route.turning
                 && place(map.point(turning.at)).distance(place(here)) <= INDICATING_DISTANCE
                 && let Some(lane) = world.get::<Lane>(turning.onto)
@@ -150,24 +131,14 @@ impl Traffic {
             }
             -direction(from).rot90().dot(direction(onto))
         };
-        let mut query = world
-            .try_query::<(&Car, &Position, &Route, &Driver)>()
-            .expect("cars are a population");
-        let driving = query
-            .iter(world)
-            .map(|(car, position, route, driver)| CarView {
-                waited: driver.waited,
-                indicator: indicator(position, route),
-                stalled: driver.stalled,
-                ..view(
-                    car,
-                    position,
-                    driver.kind,
-                    driver.authority,
-                    driver.context,
-                    driver.conduct,
-                )
-            });
+        let mut query =
+            world.try_query::<(&Car, &Position, &Route, &Driver)>().expect("cars are a population");
+        let driving = query.iter(world).map(|(car, position, route, driver)| CarView {
+            waited: driver.waited,
+            indicator: indicator(position, route),
+            stalled: driver.stalled,
+            ..view(car, position, driver.kind, driver.authority, driver.context, driver.conduct)
+        });
         let wrecks = world.resource::<Wrecks>().collisions().flatten();
         let crashed = wrecks.map(|wreck| CarView {
             crashed: true,
@@ -181,12 +152,7 @@ impl Traffic {
                 wreck.conduct,
             )
         });
-        Self(
-            driving
-                .chain(crashed)
-                .sorted_unstable_by_key(|car| car.id)
-                .collect(),
-        )
+        Self(driving.chain(crashed).sorted_unstable_by_key(|car| car.id).collect())
     }
 
     pub fn cars(&self) -> &[CarView] {
@@ -209,11 +175,8 @@ impl Traffic {
             let row = Rect::from_center_size(car.gaze.centre, Vec2::new(0.92, 0.92));
             for side in [-1.0, 0.0, 1.0].into_iter().filter(|_| !car.crashed) {
                 canvas.add(
-                    Sprite::fill(
-                        row.translate(car.gaze.forward.rot90() * side),
-                        palette.highlight,
-                    )
-                    .faded(0.12),
+                    Sprite::fill(row.translate(car.gaze.forward.rot90() * side), palette.highlight)
+                        .faded(0.12),
                 );
             }
             canvas.add(Sprite::new(shapes::RING, pose.centre, 1.3).tinted(palette.highlight));
@@ -229,11 +192,7 @@ impl Traffic {
                 Conduct::Infringed => palette.infringing,
             };
             let colour = colour.lerp_to_gamma(palette.crashed, drawn.crash.min(1.0));
-            canvas.add(
-                whole(drawn.car.livery.body, drawn)
-                    .tinted(colour)
-                    .faded(drawn.opacity),
-            );
+            canvas.add(whole(drawn.car.livery.body, drawn).tinted(colour).faded(drawn.opacity));
             canvas.clickable(Selection::Agent(drawn.car.id), drawn.pose.centre, 0.6);
         }
         if canvas.projection.scale >= DETAIL_SCALE {
@@ -259,55 +218,25 @@ impl Traffic {
             return self
                 .0
                 .iter()
-                .map(|car| Drawn {
-                    car,
-                    pose: rest(car),
-                    opacity: 1.0,
-                    crash: car.crashed.into(),
-                })
+                .map(|car| Drawn { car, pose: rest(car), opacity: 1.0, crash: car.crashed.into() })
                 .collect();
         };
-        let pairs = previous
-            .0
-            .iter()
-            .merge_join_by(&self.0, |before, now| before.id.cmp(&now.id));
+        let pairs = previous.0.iter().merge_join_by(&self.0, |before, now| before.id.cmp(&now.id));
         let drawn = pairs.map(|pair| match pair {
             EitherOrBoth::Both(car, now) => {
-                let crash = if now.crashed {
-                    (phase - 0.45).max(0.0) / 0.55
-                } else {
-                    0.0
-                };
-                let end = if car.conduct.acted() {
-                    rest(now)
-                } else {
-                    now.pose
-                };
-                Drawn {
-                    car,
-                    pose: car.pose.towards(end, phase),
-                    opacity: 1.0,
-                    crash,
-                }
+                let crash = if now.crashed { (phase - 0.45).max(0.0) / 0.55 } else { 0.0 };
+                let end = if car.conduct.acted() { rest(now) } else { now.pose };
+                Drawn { car, pose: car.pose.towards(end, phase), opacity: 1.0, crash }
             }
-            EitherOrBoth::Left(car) if car.crashed => Drawn {
-                car,
-                pose: rest(car),
-                opacity: 1.0 - phase,
-                crash: 1.0 + phase,
-            },
-            EitherOrBoth::Left(car) => Drawn {
-                car,
-                pose: car.pose.advanced(phase),
-                opacity: 1.0 - phase,
-                crash: 0.0,
-            },
-            EitherOrBoth::Right(car) => Drawn {
-                car,
-                pose: car.pose.advanced(phase - 1.0),
-                opacity: phase,
-                crash: 0.0,
-            },
+            EitherOrBoth::Left(car) if car.crashed => {
+                Drawn { car, pose: rest(car), opacity: 1.0 - phase, crash: 1.0 + phase }
+            }
+            EitherOrBoth::Left(car) => {
+                Drawn { car, pose: car.pose.advanced(phase), opacity: 1.0 - phase, crash: 0.0 }
+            }
+            EitherOrBoth::Right(car) => {
+                Drawn { car, pose: car.pose.advanced(phase - 1.0), opacity: phase, crash: 0.0 }
+            }
         });
         drawn.collect()
     }
@@ -316,15 +245,10 @@ impl Traffic {
 /// Brake lights, indicators, and the badges that tell conduct apart without colour.
 fn draw_signals(canvas: &mut Canvas, cars: &[Drawn], phase: f32) {
     let palette = canvas.palette;
-    for &Drawn {
-        car, pose, opacity, ..
-    } in cars.iter().filter(|drawn| !drawn.car.crashed)
-    {
+    for &Drawn { car, pose, opacity, .. } in cars.iter().filter(|drawn| !drawn.car.crashed) {
         let mut lamp = |ahead, left, side, colour: Color32| {
             canvas.add(
-                Sprite::new(shapes::GLOW, pose.at(ahead, left), side)
-                    .tinted(colour)
-                    .faded(opacity),
+                Sprite::new(shapes::GLOW, pose.at(ahead, left), side).tinted(colour).faded(opacity),
             );
         };
         if car.conduct == Conduct::Fulfilled {
@@ -340,9 +264,7 @@ fn draw_signals(canvas: &mut Canvas, cars: &[Drawn], phase: f32) {
         (Conduct::Fulfilled, shapes::COMPLYING, 0.4),
         (Conduct::Infringed, shapes::INFRINGING, 0.48),
     ] {
-        for drawn in cars
-            .iter()
-            .filter(|drawn| drawn.car.conduct == conduct && !drawn.car.stalled)
+        for drawn in cars.iter().filter(|drawn| drawn.car.conduct == conduct && !drawn.car.stalled)
         {
             canvas.add(Sprite::new(badge, drawn.pose.at(-0.06, 0.0), side).faded(drawn.opacity));
         }

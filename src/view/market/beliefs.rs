@@ -30,9 +30,7 @@ impl Notes {
             newcomer.overheard().take(studied).cloned().unzip();
         let with_quotes = |evidence: Evidence| {
             let places = evidence.quotes.iter().map(|quote| quote.interaction);
-            let quoted = places
-                .map(|at| (pairs[at], interactions[at].clone()))
-                .collect();
+            let quoted = places.map(|at| (pairs[at], interactions[at].clone())).collect();
             (evidence, quoted)
         };
         let evidence =
@@ -40,10 +38,7 @@ impl Notes {
         Self {
             method,
             studied,
-            minds: Method::ALL
-                .iter()
-                .map(|&it| newcomer.mind(it).clone())
-                .collect(),
+            minds: Method::ALL.iter().map(|&it| newcomer.mind(it).clone()).collect(),
             grounds: evidence.into_iter().map(with_quotes).collect(),
         }
     }
@@ -77,10 +72,9 @@ pub fn show(market: &Market, ui: &mut Ui, desk: &mut Desk) {
         studied => format!("Beliefs after {} interactions", grouped(studied as u64)),
     };
     ui.spacing_mut().item_spacing.y = GAP;
-    ui.label(RichText::new(heading).font(bold(13.5)))
-        .on_hover_text(
-            "A bar is the newcomer's belief in a meaning. The truth is shown to you, never to it.",
-        );
+    ui.label(RichText::new(heading).font(bold(13.5))).on_hover_text(
+        "A bar is the newcomer's belief in a meaning. The truth is shown to you, never to it.",
+    );
 
     // A video cannot scroll, so many words get a line each, and the rest are counted.
     let words = market.custom.vocabulary.words().collect_vec();

@@ -18,10 +18,7 @@ pub fn trader(market: &Market, trader: Trader, ui: &mut Ui, desk: &mut Desk) {
         ui.weak("Waiting for a partner. Pause and step to follow a trader.");
         return;
     };
-    let (vocabulary, partner) = (
-        &market.custom.vocabulary,
-        meeting.traders[side.other().index()],
-    );
+    let (vocabulary, partner) = (&market.custom.vocabulary, meeting.traders[side.other().index()]);
     ui.horizontal(|ui| {
         ui.label("Meeting");
         if ui.link(partner.name()).clicked() {
@@ -33,16 +30,10 @@ pub fn trader(market: &Market, trader: Trader, ui: &mut Ui, desk: &mut Desk) {
     }
 
     section(ui, "What has been said");
-    let telling = market.links_of(meeting).flat_map(|link| {
-        [
-            Some(link.commitment.created_at),
-            link.commitment.detached_at,
-        ]
-    });
-    let (names, telling) = (
-        meeting.traders.map(Trader::name),
-        telling.flatten().collect_vec(),
-    );
+    let telling = market
+        .links_of(meeting)
+        .flat_map(|link| [Some(link.commitment.created_at), link.commitment.detached_at]);
+    let (names, telling) = (meeting.traders.map(Trader::name), telling.flatten().collect_vec());
     transcript(ui, vocabulary, &meeting.interaction, names, &telling);
 
     section(ui, "Commitments");
@@ -53,10 +44,7 @@ pub fn trader(market: &Market, trader: Trader, ui: &mut Ui, desk: &mut Desk) {
         let [debtor, creditor] = meeting.parties(&link.commitment).map(Trader::name);
         ui.horizontal_wrapped(|ui| {
             state_sign(ui, link.state);
-            ui.label(format!(
-                "{debtor} to {creditor}: {}",
-                label(link, vocabulary)
-            ));
+            ui.label(format!("{debtor} to {creditor}: {}", label(link, vocabulary)));
         });
     }
 
@@ -76,11 +64,7 @@ pub fn newcomer(market: &Market, ui: &mut Ui, desk: &mut Desk) {
         grouped(market.heard as u64),
         grouped(notes.studied as u64)
     ));
-    if let Some(speakers) = notes
-        .inference()
-        .speakers
-        .filter(|_| notes.inference().is_sure())
-    {
+    if let Some(speakers) = notes.inference().speakers.filter(|_| notes.inference().is_sure()) {
         ui.label(speakers.describe());
     }
 
@@ -133,16 +117,8 @@ pub fn overheard(market: &Market, ui: &mut Ui) {
         (LinkState::Active, tally.created, "promised"),
         (LinkState::Detached, tally.detached, "taken up, and so owed"),
         (LinkState::Discharged, tally.discharged, "kept"),
-        (
-            LinkState::Cancelled,
-            tally.cancelled,
-            "taken back by the debtor",
-        ),
-        (
-            LinkState::Released,
-            tally.released,
-            "waived by the creditor",
-        ),
+        (LinkState::Cancelled, tally.cancelled, "taken back by the debtor"),
+        (LinkState::Released, tally.released, "waived by the creditor"),
         (LinkState::Violated, tally.violated, "still owed on parting"),
     ];
     Grid::new("tally").min_col_width(14.0).show(ui, |ui| {
@@ -161,9 +137,7 @@ pub fn overheard(market: &Market, ui: &mut Ui) {
     let rules = &market.custom.community.policy.rules;
     if !rules.is_empty() {
         section(ui, "The policy, which the newcomer knows");
-        rules
-            .iter()
-            .for_each(|rule| _ = ui.label(spell_out(rule, vocabulary)));
+        rules.iter().for_each(|rule| _ = ui.label(spell_out(rule, vocabulary)));
     }
 
     section(ui, "The last interactions heard");
@@ -183,13 +157,7 @@ fn state_sign(ui: &mut Ui, state: LinkState) {
 fn quotation(ui: &mut Ui, vocabulary: &Vocabulary, overheard: &Overheard, telling: &[usize]) {
     let (traders, interaction) = overheard;
     widgets::card(ui, 0.0, |ui| {
-        transcript(
-            ui,
-            vocabulary,
-            interaction,
-            traders.map(Trader::name),
-            telling,
-        );
+        transcript(ui, vocabulary, interaction, traders.map(Trader::name), telling);
     });
 }
 

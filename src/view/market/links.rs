@@ -25,17 +25,11 @@ impl Look {
     pub fn of(state: LinkState, palette: &Palette) -> Self {
         let (name, art, colour) = match state {
             LinkState::Active => ("active", crate::art!("market/active"), palette.accent),
-            LinkState::Detached => (
-                "detached",
-                crate::art!("market/detached"),
-                palette.series[1],
-            ),
+            LinkState::Detached => ("detached", crate::art!("market/detached"), palette.series[1]),
             LinkState::Discharged => ("discharged", icons::GOOD, palette.good),
-            LinkState::Cancelled => (
-                "cancelled",
-                crate::art!("market/cancelled"),
-                palette.series[3],
-            ),
+            LinkState::Cancelled => {
+                ("cancelled", crate::art!("market/cancelled"), palette.series[3])
+            }
             LinkState::Released => ("released", crate::art!("market/released"), palette.text),
             LinkState::Violated => ("violated", shapes::BURST, palette.bad),
             LinkState::Lapsed => ("lapsed", icons::NEUTRAL, palette.weak),
@@ -44,11 +38,7 @@ impl Look {
             LinkState::Violated => Color32::WHITE,
             _ => colour,
         };
-        Self {
-            name,
-            colour,
-            icon: (art, tint),
-        }
+        Self { name, colour, icon: (art, tint) }
     }
 }
 
@@ -56,14 +46,9 @@ pub fn legend(palette: &Palette) -> Vec<LegendEntry> {
     use LinkState::*;
     let entry = |state| {
         let Look { name, icon, .. } = Look::of(state, palette);
-        LegendEntry {
-            symbol: vec![(icon.0, icon.1, 0.75)],
-            meaning: name,
-        }
+        LegendEntry { symbol: vec![(icon.0, icon.1, 0.75)], meaning: name }
     };
-    [Active, Detached, Discharged, Cancelled, Released, Violated]
-        .map(entry)
-        .into()
+    [Active, Detached, Discharged, Cancelled, Released, Violated].map(entry).into()
 }
 
 /// Where a link stands, from the debtor's side and in a few words.
@@ -90,19 +75,10 @@ pub fn draw(canvas: &mut Canvas, square: &Square, market: &Market, meeting: &Mee
         _ => 1.0 - 0.5 * (age(link) - 1.0).max(0.0),
     };
     for link in market.links_of(meeting) {
-        draw_arrow(
-            canvas,
-            link,
-            (pitch, height(link)),
-            age(link),
-            opacity(link),
-        );
+        draw_arrow(canvas, link, (pitch, height(link)), age(link), opacity(link));
     }
     for link in market.links_of(meeting) {
-        let (look, at) = (
-            Look::of(link.state, canvas.palette),
-            pitch + vec2(0.0, height(link)),
-        );
+        let (look, at) = (Look::of(link.state, canvas.palette), pitch + vec2(0.0, height(link)));
         let promise = select(meeting.promise(&link.commitment));
         let text = label(link, &market.custom.vocabulary);
         let plate = Plate {
@@ -156,10 +132,6 @@ fn draw_arrow(canvas: &Canvas, link: &Link, (pitch, height): (Pos2, f32), age: f
         }
     }
     let back = (path[STEPS - 3] - tip).normalized() * 0.42 * scale;
-    let head = vec![
-        tip,
-        tip + back + back.rot90() * 0.55,
-        tip + back - back.rot90() * 0.55,
-    ];
+    let head = vec![tip, tip + back + back.rot90() * 0.55, tip + back - back.rot90() * 0.55];
     painter.add(Shape::convex_polygon(head, colour, Stroke::NONE));
 }

@@ -126,11 +126,7 @@ impl Exhibit for Market {
         let sure = beliefs.iter().filter(|belief| belief.confident).count();
         vec![Badge {
             text: format!("{right} of {words} words right"),
-            tone: if right == words {
-                Tone::Good
-            } else {
-                Tone::Neutral
-            },
+            tone: if right == words { Tone::Good } else { Tone::Neutral },
             help: format!(
                 "The newcomer has heard {} of {} interactions, and is sure of {sure} of the words. \
                  It is never told whether it is right.",

@@ -103,16 +103,8 @@ impl Figure {
         }
         canvas.add(Sprite::new(BODY, at(0.0, 1.05), 2.1 * self.size).tinted(self.coat));
         canvas.add(Sprite::new(self.head, at(0.0, 2.45), 1.5 * self.size));
-        let face = if self.is_speaking {
-            SPEAKING
-        } else {
-            LISTENING
-        };
-        canvas.add(Sprite::new(
-            face,
-            at(0.14 * self.gaze, 2.45),
-            1.5 * self.size,
-        ));
+        let face = if self.is_speaking { SPEAKING } else { LISTENING };
+        canvas.add(Sprite::new(face, at(0.14 * self.gaze, 2.45), 1.5 * self.size));
         if self.id == NEWCOMER {
             canvas.add(Sprite::new(NOTEBOOK, at(0.4, 1.15), 1.15 * self.size));
         }
@@ -189,9 +181,7 @@ pub fn draw_speech(
         return;
     }
     // The bubble takes the colour of what its word has done.
-    let mut changed = market
-        .links_of(meeting)
-        .filter(|it| it.since == market.tick);
+    let mut changed = market.links_of(meeting).filter(|it| it.since == market.tick);
     let effect = changed.next().map(|it| Look::of(it.state, palette).colour);
     let styles = [(effect, 4.0 * phase), (None, (1.0 - phase).max(0.55))];
     for (message, (effect, opacity)) in meeting.interaction.messages.iter().rev().zip(styles) {
@@ -218,39 +208,21 @@ pub fn draw_thought(canvas: &mut Canvas, square: &Square, market: &Market) {
     let sure = beliefs.iter().filter(|belief| belief.confident).count();
     let (text, is_sure) = match belief {
         Some(belief) => {
-            let opening = if belief.confident {
-                "Surely"
-            } else {
-                "Perhaps"
-            };
-            let claim = vocabulary
-                .predicate(belief.reading.meaning)
-                .replacen(" “", "\n“", 1);
-            (
-                format!("{opening} {} {claim}", vocabulary.name(belief.word)),
-                belief.confident,
-            )
+            let opening = if belief.confident { "Surely" } else { "Perhaps" };
+            let claim = vocabulary.predicate(belief.reading.meaning).replacen(" “", "\n“", 1);
+            (format!("{opening} {} {claim}", vocabulary.name(belief.word)), belief.confident)
         }
         None if !is_done => ("What do these words mean?".to_owned(), false),
         None if sure == vocabulary.len() => ("Now I am sure of every word".to_owned(), true),
-        None => (
-            format!("I am sure of {sure} of the {} words", vocabulary.len()),
-            false,
-        ),
+        None => (format!("I am sure of {sure} of the {} words", vocabulary.len()), false),
     };
-    let border = if is_sure {
-        palette.accent
-    } else {
-        palette.weak
-    };
+    let border = if is_sure { palette.accent } else { palette.weak };
     let head = square.newcomer() + vec2(0.0, 2.4);
     for (offset, radius) in [(vec2(0.95, -0.1), 0.08), (vec2(1.3, -0.35), 0.14)] {
         let centre = canvas.projection.to_screen(head + offset);
         let scale = canvas.projection.scale;
         let outline = Stroke::new(0.045 * scale, border);
-        canvas
-            .painter
-            .circle(centre, radius * scale, palette.card, outline);
+        canvas.painter.circle(centre, radius * scale, palette.card, outline);
     }
     let at = head + vec2(1.6, -0.9);
     let plate = Plate {

@@ -36,11 +36,7 @@ impl Plate<'_> {
         };
         let (palette, projection) = (canvas.palette, canvas.projection);
         let (painter, em) = (canvas.painter, font.size);
-        let ink = |colour| {
-            palette
-                .card
-                .lerp_to_gamma(colour, self.opacity.clamp(0.0, 1.0))
-        };
+        let ink = |colour| palette.card.lerp_to_gamma(colour, self.opacity.clamp(0.0, 1.0));
         let widest = self.widest / self.letter_height * em;
         let mut job = LayoutJob::simple(self.text.to_owned(), font, ink(palette.text), widest);
         job.halign = Align::Center;

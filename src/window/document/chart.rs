@@ -43,12 +43,7 @@ impl Chart {
         };
         // Cars above a limit for trucks would only mislead.
         let reach = |norm: &Norm| {
-            traces
-                .violations(&Norm {
-                    prohibition: Formula::always(),
-                    ..norm.clone()
-                })
-                .ok()
+            traces.violations(&Norm { prohibition: Formula::always(), ..norm.clone() }).ok()
         };
         let reached = norms.iter().filter_map(reach).collect_vec();
         let is_bound = |trace: usize| reached.iter().any(|of_norm| of_norm[trace].is_some());
@@ -56,37 +51,25 @@ impl Chart {
             let members = (0..traces.len())
                 .filter(|&trace| is_bound(trace) && is_good(trace) == class)
                 .collect_vec();
-            members
-                .iter()
-                .copied()
-                .step_by(members.len().div_ceil(TRACES).max(1))
-                .collect_vec()
+            members.iter().copied().step_by(members.len().div_ceil(TRACES).max(1)).collect_vec()
         });
         // Along the bottom goes what the norms start and end by, if it only ever rises, as sections do.
         let rises = |column: &&Column| {
             let rises = |&trace: &usize| {
-                traces
-                    .states(trace)
-                    .filter_map(|state| number(column, state))
-                    .is_sorted()
+                traces.states(trace).filter_map(|state| number(column, state)).is_sorted()
             };
             column.name() != y.name() && drawn.iter().flatten().all(rises)
         };
-        let bounds = norms
-            .iter()
-            .flat_map(|norm| norm.condition.atoms().chain(norm.deadline.atoms()));
-        let x = bounds
-            .map(|atom| &*atom.variable)
-            .chain(["section"])
-            .filter_map(varying)
-            .find(rises);
+        let bounds =
+            norms.iter().flat_map(|norm| norm.condition.atoms().chain(norm.deadline.atoms()));
+        let x =
+            bounds.map(|atom| &*atom.variable).chain(["section"]).filter_map(varying).find(rises);
 
         let line = |&trace: &usize| {
             let states = traces.states(trace);
             let point = |state: usize| {
-                let along = x.map_or(Some((state - states.start + 1) as f64), |x| {
-                    number(x, state)
-                })?;
+                let along =
+                    x.map_or(Some((state - states.start + 1) as f64), |x| number(x, state))?;
                 Some([along, number(y, state)?])
             };
             states
@@ -96,13 +79,8 @@ impl Chart {
                 .collect_vec()
         };
         let [good, bad] = drawn.map(|class| class.iter().map(line).collect_vec());
-        let (left, right) = good
-            .iter()
-            .chain(&bad)
-            .flatten()
-            .map(|[x, _]| *x)
-            .minmax()
-            .into_option()?;
+        let (left, right) =
+            good.iter().chain(&bad).flatten().map(|[x, _]| *x).minmax().into_option()?;
         let from = |formula: &Formula| {
             let [atoms] = formula.disjuncts.as_slice() else {
                 return None;
@@ -113,22 +91,14 @@ impl Chart {
                 .find_map(|atom| threshold(atom, x?))
         };
         let limits = norms.iter().flat_map(|norm| {
-            let stretch = [
-                from(&norm.condition).unwrap_or(left),
-                from(&norm.deadline).unwrap_or(right),
-            ];
+            let stretch =
+                [from(&norm.condition).unwrap_or(left), from(&norm.deadline).unwrap_or(right)];
             norm.prohibition.atoms().filter_map(move |atom| {
                 let limit = threshold(atom, y)?;
-                Some((
-                    atom.to_string(),
-                    stretch.map(|x| [x.clamp(left, right), limit]).to_vec(),
-                ))
+                Some((atom.to_string(), stretch.map(|x| [x.clamp(left, right), limit]).to_vec()))
             })
         });
-        let unit = data
-            .unit(y.name())
-            .map(|unit| format!(" ({unit})"))
-            .unwrap_or_default();
+        let unit = data.unit(y.name()).map(|unit| format!(" ({unit})")).unwrap_or_default();
         Some(Self {
             title: format!(
                 "{}{unit} by {}, for a sample of those under the norm",
@@ -151,23 +121,13 @@ impl Chart {
             ui.spacing_mut().item_spacing.x = 16.0;
             ui.label(RichText::new(&self.title).font(bold(12.5)).weak());
             for ((name, _), (colour, _, dash)) in self.classes.iter().zip(looks) {
-                ui.label(
-                    RichText::new(format!("{dash} {name}"))
-                        .size(12.5)
-                        .color(colour),
-                );
+                ui.label(RichText::new(format!("{dash} {name}")).size(12.5).color(colour));
             }
             for (text, _) in &self.limits {
-                ui.label(
-                    RichText::new(format!("— {text}"))
-                        .font(bold(12.5))
-                        .color(palette.accent),
-                );
+                ui.label(RichText::new(format!("— {text}")).font(bold(12.5)).color(palette.accent));
             }
         });
-        let plot = still_plot(Plot::new("traces"))
-            .show_axes(true)
-            .height(190.0);
+        let plot = still_plot(Plot::new("traces")).show_axes(true).height(190.0);
         plot.y_grid_spacer(uniform_grid_spacer(|axis| {
             [round_step((axis.bounds.1 - axis.bounds.0) / 6.0); 3]
         }))
@@ -178,20 +138,13 @@ impl Chart {
                         1 => plot
                             .points(Points::new(*name, points.clone()).color(colour).radius(2.0)),
                         _ => plot.line(
-                            Line::new(*name, points.clone())
-                                .color(colour)
-                                .style(style)
-                                .width(1.3),
+                            Line::new(*name, points.clone()).color(colour).style(style).width(1.3),
                         ),
                     }
                 }
             }
             for (text, ends) in &self.limits {
-                plot.line(
-                    Line::new(text, ends.clone())
-                        .color(palette.accent)
-                        .width(3.0),
-                );
+                plot.line(Line::new(text, ends.clone()).color(palette.accent).width(3.0));
             }
         });
     }

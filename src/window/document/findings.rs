@@ -49,10 +49,8 @@ impl Finding {
 
     pub fn checked(data: &Dataset, norms: &[Norm]) -> anyhow::Result<Self> {
         let (checked, norms) = (data.check(norms, LISTED)?, data.convert(norms)?);
-        let violations: Vec<_> = norms
-            .iter()
-            .map(|norm| data.traces.violations(norm))
-            .try_collect()?;
+        let violations: Vec<_> =
+            norms.iter().map(|norm| data.traces.violations(norm)).try_collect()?;
         let complies = |trace: usize| violations.iter().all(|of_norm| of_norm[trace].is_none());
         Ok(Self::Checked(
             Box::new(checked),
@@ -76,19 +74,12 @@ impl Finding {
                 show_checked(ui, checked, chart.as_ref());
                 None
             }
-            Self::Unlabelled {
-                traces,
-                notes,
-                variables,
-                suggestion,
-            } => {
+            Self::Unlabelled { traces, notes, variables, suggestion } => {
                 let verdict = format!("{} traces, without labels", grouped(*traces as u64));
                 let advice = "To find a norm, write an objective that good traces meet, or name a column of labels. \
                               Checking a norm needs neither.";
                 headline(ui, Tone::Neutral, &verdict, advice);
-                let next = suggestion
-                    .as_ref()
-                    .and_then(|suggestion| offer(ui, suggestion));
+                let next = suggestion.as_ref().and_then(|suggestion| offer(ui, suggestion));
                 sentences(ui, "Data", notes);
                 section(ui, "Variables");
                 table(ui, "variables", variables.iter().cloned());
@@ -103,12 +94,7 @@ fn offer(ui: &mut Ui, suggestion: &Labelling) -> Option<Next> {
         Labelling::Column(name) => (Field::Label, name, "the labels in"),
         Labelling::Objective(text) => (Field::Objective, text, "the objective"),
     };
-    ui.button(format!("Try {what} {text}"))
-        .clicked()
-        .then(|| Next {
-            field,
-            text: text.clone(),
-        })
+    ui.button(format!("Try {what} {text}")).clicked().then(|| Next { field, text: text.clone() })
 }
 
 fn show_revised(ui: &mut Ui, result: &Revised, chart: Option<&Chart>) -> Option<Next> {
@@ -116,12 +102,7 @@ fn show_revised(ui: &mut Ui, result: &Revised, chart: Option<&Chart>) -> Option<
         true => (Tone::Good, "Recommended"),
         false => (Tone::Bad, "Not recommended"),
     };
-    headline(
-        ui,
-        tone,
-        verdict,
-        &sentence(result.reason.trim_end_matches('.')),
-    );
+    headline(ui, tone, verdict, &sentence(result.reason.trim_end_matches('.')));
     let assessment = &result.assessment;
     let (original, revised) = (&assessment.original, &assessment.revised);
     let text = |score: &Score| match score.norms.as_slice() {
@@ -132,49 +113,33 @@ fn show_revised(ui: &mut Ui, result: &Revised, chart: Option<&Chart>) -> Option<
     card(ui, 0.0, |ui| {
         ui.horizontal_wrapped(|ui| {
             let norms = RichText::new(text(revised));
-            ui.label(if result.recommended {
-                norms.heading()
-            } else {
-                norms
-            });
+            ui.label(if result.recommended { norms.heading() } else { norms });
             if ui
                 .button("Check this norm")
                 .on_hover_text("Put it in the form, and see who violates it")
                 .clicked()
             {
-                next = Some(Next {
-                    field: Field::Norms,
-                    text: text(revised),
-                });
+                next = Some(Next { field: Field::Norms, text: text(revised) });
             }
         });
         before_and_after(
             ui,
             "accuracy",
-            [
-                (&text(original), original.accuracy),
-                ("the revision above", revised.accuracy),
-            ],
+            [(&text(original), original.accuracy), ("the revision above", revised.accuracy)],
         );
     });
     ui.columns(2, |columns| {
         let [left, right] = columns else { return };
         let [low, high] = assessment.cross_validated.interval;
         let figure = |name: &str, value: f64| [name.to_owned(), format!("{value:.3}")];
-        let unseen = format!(
-            "{:.3} ({low:.3} to {high:.3})",
-            assessment.cross_validated.accuracy
-        );
+        let unseen = format!("{:.3} ({low:.3} to {high:.3})", assessment.cross_validated.accuracy);
         let rows = [
             Some(["On traces it did not see".to_owned(), unseen]),
             revised
                 .balanced_accuracy
                 .is_finite()
                 .then(|| figure("Balanced, on all traces", revised.balanced_accuracy)),
-            Some(figure(
-                "Baseline: the majority label",
-                assessment.majority_accuracy,
-            )),
+            Some(figure("Baseline: the majority label", assessment.majority_accuracy)),
             assessment
                 .constants
                 .as_ref()
@@ -184,10 +149,7 @@ fn show_revised(ui: &mut Ui, result: &Revised, chart: Option<&Chart>) -> Option<
         table(left, "scores", rows.into_iter().flatten());
         section(
             right,
-            &format!(
-                "{} traces under the revision",
-                grouped(revised.confusion.total() as u64)
-            ),
+            &format!("{} traces under the revision", grouped(revised.confusion.total() as u64)),
         );
         confusion_matrix(right, &revised.confusion);
     });
@@ -199,23 +161,13 @@ fn show_revised(ui: &mut Ui, result: &Revised, chart: Option<&Chart>) -> Option<
 
 fn show_checked(ui: &mut Ui, checked: &Checked, chart: Option<&Chart>) {
     let count = |count: usize| grouped(count as u64);
-    let tone = if checked.violating == 0 {
-        Tone::Good
-    } else {
-        Tone::Bad
-    };
-    let verdict = format!(
-        "{} of {} traces violate",
-        count(checked.violating),
-        count(checked.traces)
-    );
+    let tone = if checked.violating == 0 { Tone::Good } else { Tone::Bad };
+    let verdict =
+        format!("{} of {} traces violate", count(checked.violating), count(checked.traces));
     headline(ui, tone, &verdict, "");
     sentences(ui, "Bear in mind", &checked.cautions);
     if let Some(score) = &checked.score {
-        section(
-            ui,
-            &format!("Against the labels: accuracy {:.3}", score.accuracy),
-        );
+        section(ui, &format!("Against the labels: accuracy {:.3}", score.accuracy));
         ui.scope(|ui| {
             ui.set_max_width(ui.available_width().min(440.0));
             confusion_matrix(ui, &score.confusion);
@@ -225,11 +177,7 @@ fn show_checked(ui: &mut Ui, checked: &Checked, chart: Option<&Chart>) {
     sentences(ui, "Data", checked.legend());
     for (place, norm) in checked.norms.iter().enumerate() {
         ui.add_space(8.0);
-        ui.label(strong(format!(
-            "{}, violated by {}",
-            norm.text,
-            count(norm.violating)
-        )));
+        ui.label(strong(format!("{}, violated by {}", norm.text, count(norm.violating))));
         let rows = norm.violations.iter().map(|it| {
             [
                 format!("trace {}", excerpt(&it.trace)),
@@ -239,10 +187,7 @@ fn show_checked(ui: &mut Ui, checked: &Checked, chart: Option<&Chart>) {
         });
         table(ui, &format!("violations {place}"), rows);
         if norm.violating > norm.violations.len() {
-            ui.weak(format!(
-                "and {} more",
-                count(norm.violating - norm.violations.len())
-            ));
+            ui.weak(format!("and {} more", count(norm.violating - norm.violations.len())));
         }
     }
 }
@@ -255,13 +200,10 @@ fn sentences(ui: &mut Ui, title: &str, sentences: &[String]) {
 }
 
 fn table<const N: usize>(ui: &mut Ui, id: &str, rows: impl Iterator<Item = [String; N]>) {
-    Grid::new(id)
-        .spacing([18.0, 2.0])
-        .min_row_height(17.0)
-        .show(ui, |ui| {
-            for row in rows {
-                row.into_iter().for_each(|cell| _ = ui.label(cell));
-                ui.end_row();
-            }
-        });
+    Grid::new(id).spacing([18.0, 2.0]).min_row_height(17.0).show(ui, |ui| {
+        for row in rows {
+            row.into_iter().for_each(|cell| _ = ui.label(cell));
+            ui.end_row();
+        }
+    });
 }

@@ -29,48 +29,18 @@ pub enum Field {
 
 /// Each field's label, flag and hint.
 const FIELDS: [(Field, &str, &str, &str); 12] = [
-    (
-        Field::Norms,
-        "Norms",
-        "--norm",
-        "(condition, prohibition, deadline)",
-    ),
-    (
-        Field::Objective,
-        "Objective",
-        "--objective",
-        "what makes a trace positive",
-    ),
-    (
-        Field::Sections,
-        "Sections",
-        "--sections",
-        "edge, step or metres",
-    ),
+    (Field::Norms, "Norms", "--norm", "(condition, prohibition, deadline)"),
+    (Field::Objective, "Objective", "--objective", "what makes a trace positive"),
+    (Field::Sections, "Sections", "--sections", "edge, step or metres"),
     (Field::When, "When", "--when", "for the condition"),
     (Field::Prohibit, "Prohibit", "--prohibit", "such as speed>="),
     (Field::Until, "Until", "--until", "for the deadline"),
     (Field::Ignore, "Ignore", "--ignore", "to leave out"),
     (Field::Id, "Id column", "--id-column", "trace"),
     (Field::Label, "Label column", "--label-column", "label"),
-    (
-        Field::Positive,
-        "Positive",
-        "--positive",
-        "positive, 1, true or yes",
-    ),
-    (
-        Field::Order,
-        "Order column",
-        "--order-column",
-        "the order of the rows",
-    ),
-    (
-        Field::Text,
-        "Text columns",
-        "--text-columns",
-        "categories that look like numbers",
-    ),
+    (Field::Positive, "Positive", "--positive", "positive, 1, true or yes"),
+    (Field::Order, "Order column", "--order-column", "the order of the rows"),
+    (Field::Text, "Text columns", "--text-columns", "categories that look like numbers"),
 ];
 
 #[derive(Clone)]
@@ -155,12 +125,7 @@ impl Form {
     /// The command line that revises as this form does.
     pub fn command(&self) -> String {
         let mut words = vec!["giveway", "revise"];
-        words.extend(
-            self.files
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty()),
-        );
+        words.extend(self.files.lines().map(str::trim).filter(|line| !line.is_empty()));
         words.extend(
             FIELDS
                 .iter()
@@ -184,32 +149,19 @@ impl Form {
         choice(ui, "Method", &mut self.method, Method::ALL);
         choice(ui, "Kind", &mut self.kind, Kind::ALL);
         ui.add_space(4.0);
-        CollapsingHeader::new("Files")
-            .default_open(true)
-            .show_unindented(ui, |ui| {
-                let label = ui.weak("One path a line");
-                let field = TextEdit::multiline(&mut self.files)
-                    .desired_rows(2)
-                    .desired_width(f32::INFINITY);
-                ui.add(field).labelled_by(label.id);
-            });
+        CollapsingHeader::new("Files").default_open(true).show_unindented(ui, |ui| {
+            let label = ui.weak("One path a line");
+            let field =
+                TextEdit::multiline(&mut self.files).desired_rows(2).desired_width(f32::INFINITY);
+            ui.add(field).labelled_by(label.id);
+        });
         CollapsingHeader::new("Variables").show_unindented(ui, |ui| {
-            entered |= self.fields(
-                ui,
-                &[Field::When, Field::Prohibit, Field::Until, Field::Ignore],
-            );
+            entered |=
+                self.fields(ui, &[Field::When, Field::Prohibit, Field::Until, Field::Ignore]);
         });
         CollapsingHeader::new("Columns").show_unindented(ui, |ui| {
-            entered |= self.fields(
-                ui,
-                &[
-                    Field::Id,
-                    Field::Label,
-                    Field::Positive,
-                    Field::Order,
-                    Field::Text,
-                ],
-            );
+            entered |= self
+                .fields(ui, &[Field::Id, Field::Label, Field::Positive, Field::Order, Field::Text]);
         });
         entered
     }
@@ -218,19 +170,16 @@ impl Form {
         let mut entered = false;
         for &field in fields {
             let (_, label, flag, hint) = FIELDS[field as usize];
-            let label = ui
-                .label(RichText::new(label).size(12.5).weak())
-                .on_hover_text(flag);
+            let label = ui.label(RichText::new(label).size(12.5).weak()).on_hover_text(flag);
             // Norms wrap, but Enter still submits them.
             let edit = match field {
-                Field::Norms | Field::Objective => TextEdit::multiline(&mut self[field])
-                    .desired_rows(2)
-                    .return_key(None),
+                Field::Norms | Field::Objective => {
+                    TextEdit::multiline(&mut self[field]).desired_rows(2).return_key(None)
+                }
                 _ => TextEdit::singleline(&mut self[field]),
             };
-            let response = ui
-                .add(edit.hint_text(hint).desired_width(f32::INFINITY))
-                .labelled_by(label.id);
+            let response =
+                ui.add(edit.hint_text(hint).desired_width(f32::INFINITY)).labelled_by(label.id);
             entered |= (response.has_focus() || response.lost_focus())
                 && ui.input(|input| input.key_pressed(Key::Enter));
         }
@@ -243,22 +192,14 @@ impl Form {
 
     fn list(&self, field: Field) -> Option<Vec<String>> {
         let names = self.text(field)?.split(',').map(str::trim);
-        Some(
-            names
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-                .collect(),
-        )
+        Some(names.filter(|name| !name.is_empty()).map(str::to_owned).collect())
     }
 }
 
 fn choice<T: Copy + PartialEq + ToString>(ui: &mut Ui, label: &str, value: &mut T, all: &[T]) {
     ui.horizontal(|ui| {
         ui.set_min_height(24.0);
-        let start = ui
-            .label(RichText::new(label).size(12.5).weak())
-            .rect
-            .width();
+        let start = ui.label(RichText::new(label).size(12.5).weak()).rect.width();
         ui.add_space(48.0 - start);
         for &option in all {
             ui.selectable_value(value, option, option.to_string());

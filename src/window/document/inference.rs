@@ -40,11 +40,7 @@ struct Inferred {
 
 impl InferencePanel {
     pub fn new(paths: &[PathBuf]) -> Self {
-        Self {
-            paths: paths.to_vec(),
-            state: start(paths, None),
-            selected: 0,
-        }
+        Self { paths: paths.to_vec(), state: start(paths, None), selected: 0 }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -64,20 +60,16 @@ impl InferencePanel {
             State::Failed(error) => page(ui, |ui| {
                 failure(ui, error);
                 if error.to_string().contains("--case") {
-                    let choices = [
-                        ("They are one word", Case::Ignore),
-                        ("They are two", Case::Keep),
-                    ];
+                    let choices =
+                        [("They are one word", Case::Ignore), ("They are two", Case::Keep)];
                     for (text, choice) in choices {
                         case = case.or(ui.button(text).clicked().then_some(choice));
                     }
                 }
             }),
             State::Done(inferred) => {
-                let side = Panel::left("words")
-                    .frame(margin(10, 8))
-                    .resizable(false)
-                    .exact_size(400.0);
+                let side =
+                    Panel::left("words").frame(margin(10, 8)).resizable(false).exact_size(400.0);
                 side.show(ui, |ui| inferred.words(ui, &mut self.selected));
                 page(ui, |ui| {
                     inferred.summary(ui);
@@ -93,9 +85,7 @@ impl InferencePanel {
 
 fn start(paths: &[PathBuf], case: Option<Case>) -> State {
     let paths = paths.to_vec();
-    State::Working(Job::start(move |reporter| {
-        Inferred::from_file(&paths, case, &reporter)
-    }))
+    State::Working(Job::start(move |reporter| Inferred::from_file(&paths, case, &reporter)))
 }
 
 impl Inferred {
@@ -104,30 +94,14 @@ impl Inferred {
         case: Option<Case>,
         reporter: &Reporter,
     ) -> anyhow::Result<Self> {
-        let [path] = paths else {
-            bail!("Open one log at a time.")
-        };
+        let [path] = paths else { bail!("Open one log at a time.") };
         reporter.begin("Reading")?;
-        let log = read_log(
-            path,
-            &LogOptions {
-                case,
-                ..LogOptions::default()
-            },
-        )?;
-        reporter.begin(format!(
-            "Studying {} interactions",
-            grouped(log.conversations.len() as u64)
-        ))?;
-        let inference = Learner::with_parameters(None, &Policy::default())
-            .catch_up(&log.interactions)
-            .clone();
-        let Inference {
-            specification,
-            semantics,
-            beliefs,
-            ..
-        } = &inference;
+        let log = read_log(path, &LogOptions { case, ..LogOptions::default() })?;
+        reporter
+            .begin(format!("Studying {} interactions", grouped(log.conversations.len() as u64)))?;
+        let inference =
+            Learner::with_parameters(None, &Policy::default()).catch_up(&log.interactions).clone();
+        let Inference { specification, semantics, beliefs, .. } = &inference;
         let violations = Audit::new(&log.interactions, specification, *semantics).violations;
         let order = (0..beliefs.len()).sorted_by_key(|&place| {
             let (word, meaning) = (beliefs[place].word, beliefs[place].reading.meaning);
@@ -199,25 +173,11 @@ impl Inferred {
             count(self.order.len())
         );
         let share = percent(self.violating as f64 / log.conversations.len() as f64);
-        let violating = format!(
-            "{} of them ({share}) leave a commitment violated.",
-            count(self.violating)
-        );
-        let speakers = inference
-            .speakers
-            .map(|speakers| speakers.describe())
-            .unwrap_or_default();
-        let tone = if inference.is_sure() {
-            Tone::Good
-        } else {
-            Tone::Neutral
-        };
-        headline(
-            ui,
-            tone,
-            &verdict,
-            &format!("{size} {violating} {speakers}"),
-        );
+        let violating =
+            format!("{} of them ({share}) leave a commitment violated.", count(self.violating));
+        let speakers = inference.speakers.map(|speakers| speakers.describe()).unwrap_or_default();
+        let tone = if inference.is_sure() { Tone::Good } else { Tone::Neutral };
+        headline(ui, tone, &verdict, &format!("{size} {violating} {speakers}"));
         if ui
             .button("Copy the specification")
             .on_hover_text("As CSV, for `giveway check --spec`")
@@ -261,13 +221,7 @@ impl Inferred {
                     log.origins[at].lines[0]
                 ));
                 let agents = [Side::First, Side::Second].map(|side| log.agent(at, side));
-                transcript(
-                    ui,
-                    &log.vocabulary,
-                    &log.interactions[at],
-                    agents,
-                    &quote.messages,
-                );
+                transcript(ui, &log.vocabulary, &log.interactions[at], agents, &quote.messages);
             });
         }
     }

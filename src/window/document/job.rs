@@ -33,25 +33,14 @@ pub struct Reporter(Weak<Mutex<Stage>>);
 impl Reporter {
     /// Fails if nobody waits for the result any more.
     pub fn begin(&self, name: impl Into<String>) -> anyhow::Result<()> {
-        self.update(|stage| {
-            *stage = Stage {
-                name: name.into(),
-                ..Stage::default()
-            }
-        })
-        .ok_or_else(|| anyhow!("stopped"))
+        self.update(|stage| *stage = Stage { name: name.into(), ..Stage::default() })
+            .ok_or_else(|| anyhow!("stopped"))
     }
 
     /// Begins a stage that is as long as `paths` are.
     pub fn reading(&self, paths: &[PathBuf]) -> Watcher {
         let (reporter, total) = (self.clone(), formats::size(paths));
-        self.update(|stage| {
-            *stage = Stage {
-                name: "Reading".into(),
-                done: 0,
-                total,
-            }
-        });
+        self.update(|stage| *stage = Stage { name: "Reading".into(), done: 0, total });
         Watcher::new(move |bytes| {
             reporter
                 .update(|stage| stage.done += bytes)
@@ -60,20 +49,13 @@ impl Reporter {
     }
 
     fn update(&self, change: impl FnOnce(&mut Stage)) -> Option<()> {
-        self.0
-            .upgrade()?
-            .lock()
-            .ok()
-            .map(|mut stage| change(&mut stage))
+        self.0.upgrade()?.lock().ok().map(|mut stage| change(&mut stage))
     }
 }
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(work: impl FnOnce(Reporter) -> anyhow::Result<T> + Send + 'static) -> Self {
-        let stage = Arc::new(Mutex::new(Stage {
-            name: "Opening".into(),
-            ..Stage::default()
-        }));
+        let stage = Arc::new(Mutex::new(Stage { name: "Opening".into(), ..Stage::default() }));
         let reporter = Reporter(Arc::downgrade(&stage));
         Self {
             thread: Some(std::thread::spawn(move || work(reporter))),

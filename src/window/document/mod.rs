@@ -55,10 +55,8 @@ impl Document {
 
     /// Fills the window. Returns whether the user has closed it.
     pub fn show(&mut self, ui: &mut Ui) -> bool {
-        let is_closed = Panel::top("document")
-            .frame(margin(10, 6))
-            .show(ui, |ui| self.title(ui))
-            .inner;
+        let is_closed =
+            Panel::top("document").frame(margin(10, 6)).show(ui, |ui| self.title(ui)).inner;
         match &mut self.content {
             Content::Traces(panel) => panel.show(ui),
             Content::Log(panel) => panel.show(ui),
@@ -92,11 +90,8 @@ impl Document {
             Content::Traces(panel) => ("Norms for your traces", panel.paths()),
             Content::Log(_) => ("Commitments in your log", &*self.paths),
         };
-        let names = paths
-            .iter()
-            .filter_map(|path| path.file_name())
-            .map(|name| name.display())
-            .join(", ");
+        let names =
+            paths.iter().filter_map(|path| path.file_name()).map(|name| name.display()).join(", ");
         let bar = ui.horizontal(|ui| {
             let is_closed = ui.button("Back to the scene").clicked();
             ui.add_space(6.0);
@@ -139,14 +134,7 @@ fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// The head of a page: a verdict, and a sentence or two on it.
 fn headline(ui: &mut Ui, tone: Tone, verdict: &str, explanation: &str) {
-    widgets::badge(
-        ui,
-        &Badge {
-            text: verdict.into(),
-            tone,
-            help: String::new(),
-        },
-    );
+    widgets::badge(ui, &Badge { text: verdict.into(), tone, help: String::new() });
     if !explanation.is_empty() {
         ui.label(RichText::new(explanation).size(14.5));
     }
@@ -154,12 +142,7 @@ fn headline(ui: &mut Ui, tone: Tone, verdict: &str, explanation: &str) {
 }
 
 fn failure(ui: &mut Ui, error: &anyhow::Error) {
-    headline(
-        ui,
-        Tone::Bad,
-        "Something needs changing",
-        &format!("{error:#}"),
-    );
+    headline(ui, Tone::Bad, "Something needs changing", &format!("{error:#}"));
 }
 
 fn strong(text: impl Into<String>) -> RichText {

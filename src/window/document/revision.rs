@@ -66,10 +66,7 @@ impl RevisionPanel {
                 finding
             }));
         }
-        let side = Panel::left("form")
-            .frame(margin(10, 8))
-            .resizable(false)
-            .exact_size(316.0);
+        let side = Panel::left("form").frame(margin(10, 8)).resizable(false).exact_size(316.0);
         let mut task = side.show(ui, |ui| self.controls(ui)).inner;
         let mut next = None;
         page(ui, |ui| match (&self.job, &self.finding) {
@@ -80,11 +77,7 @@ impl RevisionPanel {
         });
         if let Some(Next { field, text }) = next {
             self.form[field] = text;
-            task = Some(if field == Field::Norms {
-                Task::Check
-            } else {
-                Task::Revise
-            });
+            task = Some(if field == Field::Norms { Task::Check } else { Task::Revise });
         }
         if let Some(task) = task.filter(|_| !self.is_busy()) {
             self.start(task);
@@ -101,43 +94,26 @@ impl RevisionPanel {
                 }
                 return;
             }
-            if ui
-                .add(Button::new(strong("Revise")).selected(true))
-                .clicked()
-            {
+            if ui.add(Button::new(strong("Revise")).selected(true)).clicked() {
                 task = Some(Task::Revise);
             }
             let check = ui.add_enabled(has_norms, Button::new("Check"));
-            if check
-                .on_disabled_hover_text("Write a norm to check")
-                .clicked()
-            {
+            if check.on_disabled_hover_text("Write a norm to check").clicked() {
                 task = Some(Task::Check);
             }
-            if ui
-                .button("Copy the command")
-                .on_hover_text(self.form.command())
-                .clicked()
-            {
+            if ui.button("Copy the command").on_hover_text(self.form.command()).clicked() {
                 ui.ctx().copy_text(self.form.command());
             }
         });
         let data = self.loaded.as_ref().map(|loaded| &loaded.data);
         let format = data.map(|data| data.origin.format);
-        if ScrollArea::vertical()
-            .auto_shrink(false)
-            .show(ui, |ui| self.form.show(ui, format))
-            .inner
+        if ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.form.show(ui, format)).inner
         {
             let can_label = data.is_none_or(Dataset::is_labelled)
                 || [Field::Objective, Field::Label]
                     .iter()
                     .any(|&field| !self.form[field].trim().is_empty());
-            task = Some(if has_norms && !can_label {
-                Task::Check
-            } else {
-                Task::Revise
-            });
+            task = Some(if has_norms && !can_label { Task::Check } else { Task::Revise });
         }
         task
     }
@@ -145,9 +121,7 @@ impl RevisionPanel {
     fn start(&mut self, task: Task) {
         let (form, loaded) = (self.form.clone(), self.loaded.clone());
         self.paths = form.paths();
-        self.job = Some(Job::start(move |reporter| {
-            work(task, &form, loaded, &reporter)
-        }));
+        self.job = Some(Job::start(move |reporter| work(task, &form, loaded, &reporter)));
     }
 }
 
@@ -163,23 +137,12 @@ fn work(
         Some(loaded) => loaded,
         None => {
             let data = Dataset::read_watched(&paths, &layout, &reporter.reading(&paths))?;
-            Arc::new(Loaded {
-                paths,
-                layout,
-                data,
-            })
+            Arc::new(Loaded { paths, layout, data })
         }
     };
     let data = &loaded.data;
-    let verb = if task == Task::Check {
-        "Checking"
-    } else {
-        "Searching"
-    };
-    reporter.begin(format!(
-        "{verb} {} traces",
-        grouped(data.traces.len() as u64)
-    ))?;
+    let verb = if task == Task::Check { "Checking" } else { "Searching" };
+    reporter.begin(format!("{verb} {} traces", grouped(data.traces.len() as u64)))?;
     let finding = match task {
         Task::Check => Finding::checked(data, &request.norms),
         Task::Revise if data.is_labelled() => Finding::revised(data, &request),

@@ -33,9 +33,7 @@ impl Window {
         let scene = Catalog::built_in().scene("market").unwrap();
         let mut window = Self(harness::open(scene, [1280.0, 900.0], 0.25));
         window.settle();
-        let dropped = paths
-            .iter()
-            .map(|path| Arc::new(Dropped(path.clone())) as _);
+        let dropped = paths.iter().map(|path| Arc::new(Dropped(path.clone())) as _);
         window.0.input_mut().dropped_files.extend(dropped);
         window.settle();
         window
@@ -43,9 +41,7 @@ impl Window {
 
     fn settle(&mut self) {
         harness::wait_until(&mut self.0, |lab| {
-            !lab.document
-                .as_ref()
-                .is_some_and(|document| document.is_busy())
+            !lab.document.as_ref().is_some_and(|document| document.is_busy())
         });
     }
 
@@ -62,11 +58,7 @@ impl Window {
 
     #[track_caller]
     fn assert_shows(&self, text: &str) {
-        assert!(
-            harness::shows(&self.0, text),
-            "no `{text}` in {:#?}",
-            self.0
-        );
+        assert!(harness::shows(&self.0, text), "no `{text}` in {:#?}", self.0);
     }
 }
 
@@ -91,21 +83,13 @@ fn a_sumo_run_goes_from_its_variables_to_the_norm_that_the_library_finds() {
 
     let objective = "max(CO2) <= 70g/s";
     window.enter(Role::MultilineTextInput, "Objective", objective);
-    let layout = Layout {
-        objective: objective.parse().ok(),
-        ..Layout::default()
-    };
-    let expected = Dataset::read(&sumo_run(), &layout)
-        .unwrap()
-        .revise(&Default::default(), None)
-        .unwrap();
+    let layout = Layout { objective: objective.parse().ok(), ..Layout::default() };
+    let expected =
+        Dataset::read(&sumo_run(), &layout).unwrap().revise(&Default::default(), None).unwrap();
     let revised = &expected.assessment.revised;
     window.assert_shows("Recommended");
     window.assert_shows(&revised.norms[0].to_string());
-    window.assert_shows(&format!(
-        "{} positive and compliant",
-        revised.confusion.true_positive
-    ));
+    window.assert_shows(&format!("{} positive and compliant", revised.confusion.true_positive));
     window.assert_shows("speed (m/s) by section");
 
     window.click("Check this norm");
@@ -126,17 +110,9 @@ fn a_table_that_cannot_be_read_says_why_and_the_form_mends_it() {
     window.click("Columns");
     window.enter(Role::TextInput, "Id column", "car");
     window.assert_shows("2 traces, without labels");
-    window.enter(
-        Role::MultilineTextInput,
-        "Norms",
-        "(always, sped>=90, never)",
-    );
+    window.enter(Role::MultilineTextInput, "Norms", "(always, sped>=90, never)");
     window.assert_shows("did you mean `speed`?");
-    window.enter(
-        Role::MultilineTextInput,
-        "Norms",
-        "(always, speed>=90, never)",
-    );
+    window.enter(Role::MultilineTextInput, "Norms", "(always, speed>=90, never)");
     window.assert_shows("1 of 2 traces violate");
     window.assert_shows("speed=95");
 }

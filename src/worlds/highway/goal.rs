@@ -57,9 +57,7 @@ enum Target {
 
 impl Goal {
     pub(super) fn parse(text: &str, fleet: &Fleet, sections: usize) -> Result<Self, String> {
-        let objective = text
-            .parse::<Objective>()
-            .map_err(|error| error.to_string())?;
+        let objective = text.parse::<Objective>().map_err(|error| error.to_string())?;
         let bind = |criterion: &Criterion| {
             let (atom, name) = (&criterion.atom, criterion.atom.variable.to_lowercase());
             match (criterion.aggregate, name.parse(), &atom.value) {
@@ -75,11 +73,7 @@ impl Goal {
                 )),
             }
         };
-        Ok(Self {
-            targets: objective.0.try_map(bind)?,
-            objective,
-            sections,
-        })
+        Ok(Self { targets: objective.0.try_map(bind)?, objective, sections })
     }
 
     /// As written.
@@ -112,10 +106,7 @@ impl Goal {
     }
 
     fn is_lost(&self, target: &Target, vehicle: &Vehicle, logbook: &Logbook) -> bool {
-        let (value, is_over) = (
-            target.value(logbook),
-            logbook.section() + 1 >= self.sections,
-        );
+        let (value, is_over) = (target.value(logbook), logbook.section() + 1 >= self.sections);
         let (op, limit, irreversible) = match *target {
             Target::Type(test) => return !test.holds(vehicle.kind, 0, State::EMPTY),
             Target::Duration(op, limit) | Target::Measured(Aggregate::Max, _, op, limit) => {

@@ -29,9 +29,7 @@ pub fn safe_speed(gap: f64, decel: f64, leader_speed: f64, leader_decel: f64) ->
 pub fn next_speed(kind: &VehicleType, speed: f64, safe: f64, wished: f64, dawdling: f64) -> f64 {
     let slowest = (speed - kind.decel).max(0.0);
     let fastest = (speed + kind.accel).min(wished);
-    (fastest.min(safe) - dawdling * kind.accel.min(fastest.min(safe)))
-        .max(slowest)
-        .min(safe)
+    (fastest.min(safe) - dawdling * kind.accel.min(fastest.min(safe))).max(slowest).min(safe)
 }
 
 #[cfg(test)]
@@ -43,9 +41,7 @@ mod tests {
         for (gap, leader_speed) in [(0.0, 0.0), (3.0, 9.0), (40.0, 36.0), (250.0, 2.0)] {
             let speed = safe_speed(gap, 4.0, leader_speed, 4.0);
             let travelled = |from: f64| {
-                (0..100)
-                    .map(|step| (from - 4.0 * f64::from(step)).max(0.0))
-                    .sum::<f64>()
+                (0..100).map(|step| (from - 4.0 * f64::from(step)).max(0.0)).sum::<f64>()
             };
             assert!((travelled(speed) - gap - travelled(leader_speed - 4.0)).abs() < 1e-9);
         }

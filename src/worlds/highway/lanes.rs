@@ -128,18 +128,12 @@ pub fn change_lanes(
     let mut followers: SmallVec<[&[Occupant]; MAX_LANES]> =
         lanes.iter().map(|lane| lane.as_slice()).collect();
     while let Some(from) = foremost(&followers) {
-        let own = followers[from]
-            .split_off_first()
-            .expect("the lane has a vehicle");
+        let own = followers[from].split_off_first().expect("the lane has a vehicle");
         let (vehicle, mut motion, mut outlook, conduct) =
             vehicles.get_mut(own.entity).expect("it was just listed");
         let wished = fleet.0[vehicle.kind].top_speed.min(conduct.top_speed);
-        let view = View {
-            own,
-            wished,
-            leaders: &leaders[..followers.len()],
-            followers: &followers,
-        };
+        let view =
+            View { own, wished, leaders: &leaders[..followers.len()], followers: &followers };
         let (lane, seen) = view.choose_lane(from, outlook.urge);
         (motion.lane, *outlook, leaders[lane]) = (lane, seen, Some(own));
     }
@@ -180,21 +174,14 @@ struct View<'a> {
 impl View<'_> {
     fn choose_lane(&self, lane: usize, urge: f64) -> (usize, Outlook) {
         let mut outlook = self.outlook(lane);
-        let here = outlook
-            .safe_speed
-            .min(outlook.courteous_speed)
-            .min(self.wished);
+        let here = outlook.safe_speed.min(outlook.courteous_speed).min(self.wished);
         let gain = |other: usize| {
-            let there = self.leaders[other].map_or(self.wished, |it| {
-                self.own.safe_speed_behind(it).min(self.wished)
-            });
+            let there = self.leaders[other]
+                .map_or(self.wished, |it| self.own.safe_speed_behind(it).min(self.wished));
             (there - here) / there.max(10.0)
         };
-        let left = if lane + 1 < self.leaders.len() && here < self.wished {
-            gain(lane + 1)
-        } else {
-            0.0
-        };
+        let left =
+            if lane + 1 < self.leaders.len() && here < self.wished { gain(lane + 1) } else { 0.0 };
         outlook.urge = if left > 0.0 {
             urge.max(0.0) + left
         } else if lane > 0 && self.is_clear(lane - 1) {
@@ -209,20 +196,13 @@ impl View<'_> {
             urge if urge < RIGHT_URGE && lane > 0 => lane - 1,
             _ => return (lane, outlook),
         };
-        if self.has_room(target) {
-            (target, self.outlook(target))
-        } else {
-            (lane, outlook)
-        }
+        if self.has_room(target) { (target, self.outlook(target)) } else { (lane, outlook) }
     }
 
     fn outlook(&self, lane: usize) -> Outlook {
         let own = self.own;
         let mut outlook = Outlook::behind(own, self.leaders[lane]);
-        if let Some(Some(left)) = self
-            .leaders
-            .get(lane + 1)
-            .filter(|_| own.speed > QUEUE_SPEED)
+        if let Some(Some(left)) = self.leaders.get(lane + 1).filter(|_| own.speed > QUEUE_SPEED)
             && left.speed > QUEUE_SPEED
             && left.speed < self.wished
         {
@@ -240,8 +220,6 @@ impl View<'_> {
 
     fn has_room(&self, lane: usize) -> bool {
         self.leaders[lane].is_none_or(|leader| self.own.fits_behind(leader))
-            && self.followers[lane]
-                .first()
-                .is_none_or(|follower| follower.fits_behind(self.own))
+            && self.followers[lane].first().is_none_or(|follower| follower.fits_behind(self.own))
     }
 }

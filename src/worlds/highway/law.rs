@@ -56,22 +56,13 @@ impl Test {
             (_, Literal::Number(number)) => *number,
             _ => return Err(format!("`{atom}` must compare `{name}` with a number")),
         };
-        Ok(Self {
-            variable,
-            op: atom.op,
-            value,
-        })
+        Ok(Self { variable, op: atom.op, value })
     }
 
     /// Whether it holds of a vehicle of this `kind` in this `section`, counted from 0.
     #[inline]
     pub(super) fn holds(&self, kind: usize, section: usize, state: State) -> bool {
-        let values = [
-            section as f64 + 1.0,
-            kind as f64,
-            state.speed.into(),
-            state.dist.into(),
-        ];
+        let values = [section as f64 + 1.0, kind as f64, state.speed.into(), state.dist.into()];
         self.op.holds(values[self.variable as usize], self.value)
     }
 
@@ -95,39 +86,22 @@ pub struct Law {
 impl Law {
     /// `norm` alone, for finding out what it would do. Fails if it does not fit the road.
     pub fn of(norm: &Norm, fleet: &Fleet) -> Result<Self, String> {
-        Self::new(
-            Statutes::new(vec![norm.clone()], Vec::new(), Vec::new()),
-            fleet,
-        )
+        Self::new(Statutes::new(vec![norm.clone()], Vec::new(), Vec::new()), fleet)
     }
 
     pub(super) fn new(statutes: Statutes, fleet: &Fleet) -> Result<Self, String> {
         let norms = statutes.in_force();
-        let bound: Vec<_> = norms
-            .iter()
-            .map(|norm| norm.try_map(|atom| Test::bind(atom, fleet)))
-            .try_collect()?;
+        let bound: Vec<_> =
+            norms.iter().map(|norm| norm.try_map(|atom| Test::bind(atom, fleet))).try_collect()?;
         let window = |norm: &Norm<Test>| {
-            norm.condition
-                .atoms()
-                .chain(norm.deadline.atoms())
-                .any(Test::is_about_driving)
+            norm.condition.atoms().chain(norm.deadline.atoms()).any(Test::is_about_driving)
         };
-        Ok(Self {
-            reactive: bound.iter().any(window),
-            statutes,
-            norms,
-            bound,
-            edition: 1,
-        })
+        Ok(Self { reactive: bound.iter().any(window), statutes, norms, bound, edition: 1 })
     }
 
     /// Puts `next` in force. Every vehicle starts afresh under it.
     pub(super) fn replace(&mut self, next: Self) {
-        *self = Self {
-            edition: self.edition.wrapping_add(1),
-            ..next
-        };
+        *self = Self { edition: self.edition.wrapping_add(1), ..next };
     }
 
     /// The norms, as written.
@@ -189,12 +163,7 @@ impl Law {
         logbook: &Logbook,
     ) -> [Monitor; MAX_NORMS] {
         let mut conduct = self.tell(conduct, logbook);
-        self.monitor(
-            &mut conduct,
-            vehicle.kind,
-            logbook.section(),
-            logbook.present(),
-        );
+        self.monitor(&mut conduct, vehicle.kind, logbook.section(), logbook.present());
         conduct.monitors
     }
 
@@ -235,11 +204,7 @@ impl Law {
         let is_surprised = conduct.edition != 0;
         Conduct {
             edition: self.edition,
-            liable_from: if is_surprised {
-                logbook.section() + 2
-            } else {
-                0
-            },
+            liable_from: if is_surprised { logbook.section() + 2 } else { 0 },
             ..Conduct::default()
         }
     }
@@ -306,18 +271,14 @@ impl Conduct {
                 _ => test.value.ceil(),
             };
             let bounds = |variable, op| {
-                tests
-                    .iter()
-                    .filter(move |it| (it.variable, it.op.direction()) == (variable, op))
+                tests.iter().filter(move |it| (it.variable, it.op.direction()) == (variable, op))
             };
-            if let Some(limit) = bounds(Variable::Speed, Op::AtLeast)
-                .map(first_whole)
-                .reduce(f64::max)
+            if let Some(limit) =
+                bounds(Variable::Speed, Op::AtLeast).map(first_whole).reduce(f64::max)
             {
                 self.top_speed = self.top_speed.min((limit.max(CRAWL) - 0.01) / 3.6);
-            } else if let Some(gap) = bounds(Variable::Dist, Op::AtMost)
-                .map(first_whole)
-                .reduce(f64::min)
+            } else if let Some(gap) =
+                bounds(Variable::Dist, Op::AtMost).map(first_whole).reduce(f64::min)
             {
                 self.least_gap = self.least_gap.max(gap.min(SIGHT));
             }

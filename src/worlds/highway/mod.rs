@@ -74,12 +74,9 @@ impl Model for Highway {
             false => u64::MAX,
         };
         builder.world.insert_resource(fleet);
-        builder
-            .world
-            .spawn_batch((0..Road::read(settings).lanes).map(|number| Lane {
-                number,
-                occupants: Vec::new(),
-            }));
+        builder.world.spawn_batch(
+            (0..Road::read(settings).lanes).map(|number| Lane { number, occupants: Vec::new() }),
+        );
         builder
             .parameters::<Regulation>(settings)
             .parameters::<Traffic>(settings)
@@ -89,10 +86,7 @@ impl Model for Highway {
             .state(law)
             .state(goal)
             .state(Rounds::new(&Regulation::read(settings)))
-            .state(Rehearsal {
-                settings: settings.clone(),
-                seed,
-            })
+            .state(Rehearsal { settings: settings.clone(), seed })
             .systems(
                 // Vehicles are spawned and despawned together, when the tick ends.
                 (
@@ -124,9 +118,7 @@ impl Model for Highway {
         }
         *world.resource_mut::<Goal>() = goal;
         world.resource_mut::<Rehearsal>().settings = settings.clone();
-        world
-            .resource_mut::<Rounds>()
-            .restart(&Regulation::read(settings));
+        world.resource_mut::<Rounds>().restart(&Regulation::read(settings));
         world.resource_mut::<Clock>().finished = false;
         Ok(())
     }
@@ -178,16 +170,10 @@ fn read_regulation(
         }
         Ok::<_, SettingError>(norms)
     };
-    let (norms, pinned) = (
-        read("norms", &regulation.norms)?,
-        read("pinned", &regulation.pinned)?,
-    );
+    let (norms, pinned) = (read("norms", &regulation.norms)?, read("pinned", &regulation.pinned)?);
     if norms.len() + pinned.len() > MAX_NORMS {
         let key = if pinned.is_empty() { "norms" } else { "pinned" };
-        return Err(invalid(
-            key,
-            format!("at most {MAX_NORMS} norms can be in force"),
-        ));
+        return Err(invalid(key, format!("at most {MAX_NORMS} norms can be in force")));
     }
     let statutes = Statutes::new(norms, pinned, read("off", &regulation.off)?);
     let law = Law::new(statutes, fleet).map_err(|error| invalid("norms", error))?;

@@ -20,7 +20,5 @@ fn random_norm(prohibition: &str, stream: &mut Stream) -> Norm {
     let who = ["", " & type=car", " & type=truck"][stream.random_range(0..3_u32) as usize];
     let from = stream.random_range(1..=9);
     let until = stream.random_range(from + 1..=10);
-    format!("(km>={from}{who}, {prohibition}, km>={until})")
-        .parse()
-        .expect("it is well formed")
+    format!("(km>={from}{who}, {prohibition}, km>={until})").parse().expect("it is well formed")
 }

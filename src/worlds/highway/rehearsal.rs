@@ -79,13 +79,7 @@ pub struct Rehearsal {
 impl Rehearsal {
     /// The rehearsals that follow one round. Each round has seeds of its own. There is `room` for that many norms.
     pub fn of_round(&self, round: u32, room: usize, activity: Activity) -> impl Rehearse {
-        Stage {
-            rehearsal: self,
-            round,
-            room,
-            activity,
-            held: 0,
-        }
+        Stage { rehearsal: self, round, room, activity, held: 0 }
     }
 }
 

@@ -59,39 +59,19 @@ fn latest(world: &World) -> Confusion {
 }
 
 pub fn hash(world: &World, hasher: &mut StateHasher) {
-    let mut vehicles = world
-        .try_query::<(&Vehicle, &Motion)>()
-        .expect("the population is declared");
-    for (vehicle, motion) in vehicles
-        .iter(world)
-        .sorted_by_key(|(vehicle, _)| vehicle.id)
-    {
-        (
-            vehicle,
-            motion.lane,
-            motion.position.to_bits(),
-            motion.speed.to_bits(),
-        )
-            .hash(hasher);
+    let mut vehicles =
+        world.try_query::<(&Vehicle, &Motion)>().expect("the population is declared");
+    for (vehicle, motion) in vehicles.iter(world).sorted_by_key(|(vehicle, _)| vehicle.id) {
+        (vehicle, motion.lane, motion.position.to_bits(), motion.speed.to_bits()).hash(hasher);
     }
     let rounds = world.resource::<Rounds>();
-    (
-        rounds.vehicle_steps,
-        rounds.latest().1,
-        world.resource::<Law>().norms().iter().join(";"),
-    )
+    (rounds.vehicle_steps, rounds.latest().1, world.resource::<Law>().norms().iter().join(";"))
         .hash(hasher);
-    rounds
-        .finished()
-        .iter()
-        .for_each(|round| round.confusion.hash(hasher));
+    rounds.finished().iter().for_each(|round| round.confusion.hash(hasher));
 }
 
 pub fn report(world: &World) -> Report {
-    let (rounds, reviser) = (
-        world.resource::<Rounds>(),
-        world.resource::<Regulation>().reviser,
-    );
+    let (rounds, reviser) = (world.resource::<Rounds>(), world.resource::<Regulation>().reviser);
     // Before the first round is over, its traces so far stand in for it.
     let (norms, confusion) = match rounds.finished().last() {
         Some(round) => (round.norms.as_slice(), round.confusion),
@@ -118,10 +98,7 @@ pub fn report(world: &World) -> Report {
     });
 
     let mut summary = String::from("round  positive  accuracy  norms in force\n");
-    rounds
-        .finished()
-        .iter()
-        .for_each(|round| describe(round, &mut summary));
+    rounds.finished().iter().for_each(|round| describe(round, &mut summary));
     if rounds.finished().is_empty() {
         summary = format!(
             "The first round is not over: {} traces so far, under {}.\n",
@@ -152,36 +129,21 @@ pub fn report(world: &World) -> Report {
 
 fn describe(round: &Round, text: &mut String) {
     let (share, accuracy) = (round.confusion.positive_share(), round.confusion.accuracy());
-    _ = writeln!(
-        text,
-        "{:>5}{share:>10.3}{accuracy:>10.3}  {}",
-        round.number,
-        list(&round.norms)
-    );
+    _ = writeln!(text, "{:>5}{share:>10.3}{accuracy:>10.3}  {}", round.number, list(&round.norms));
     if let Some(revision) = &round.revision {
         let ([before, after], reviser, measure) =
             (revision.scores, revision.reviser, revision.measure());
         _ = match revision.norms == round.norms {
-            true => writeln!(
-                text,
-                "{:29}{reviser} changes nothing ({measure} {before:.3})",
-                ""
-            ),
-            false => writeln!(
-                text,
-                "{:29}{reviser} revises ({measure} {before:.3} -> {after:.3})",
-                ""
-            ),
+            true => writeln!(text, "{:29}{reviser} changes nothing ({measure} {before:.3})", ""),
+            false => {
+                writeln!(text, "{:29}{reviser} revises ({measure} {before:.3} -> {after:.3})", "")
+            }
         };
     }
 }
 
 fn list(norms: &[Norm]) -> String {
-    if norms.is_empty() {
-        "no norm".into()
-    } else {
-        norms.iter().join("; ")
-    }
+    if norms.is_empty() { "no norm".into() } else { norms.iter().join("; ") }
 }
 
 /// Writes `rounds.csv`, each round's traces as `traces-N.csv`, and the last round's again as `traces.csv`.
@@ -221,18 +183,9 @@ pub fn save(world: &World, folder: &Path) -> anyhow::Result<()> {
         }
     }
     table.flush()?;
-    let so_far = || {
-        rounds
-            .latest()
-            .0
-            .iter()
-            .cloned()
-            .sorted_by_key(|trip| trip.vehicle.id)
-            .collect()
-    };
-    let last: std::sync::Arc<[_]> = rounds
-        .finished()
-        .last()
-        .map_or_else(so_far, |round| round.trips.clone());
+    let so_far =
+        || rounds.latest().0.iter().cloned().sorted_by_key(|trip| trip.vehicle.id).collect();
+    let last: std::sync::Arc<[_]> =
+        rounds.finished().last().map_or_else(so_far, |round| round.trips.clone());
     write("traces.csv".into(), &last)
 }

@@ -130,9 +130,7 @@ impl Rounds {
     }
 
     fn stand_in(&self) -> Option<&Arc<Round>> {
-        self.finished
-            .last()
-            .filter(|_| self.trips.len() < self.size.min(100))
+        self.finished.last().filter(|_| self.trips.len() < self.size.min(100))
     }
 
     pub(super) fn so_far(&self) -> Confusion {
@@ -159,24 +157,17 @@ impl Rounds {
     pub(super) fn restart(&mut self, regulation: &Regulation) {
         self.begin(regulation.vehicles);
         self.settled = false;
-        self.last = self
-            .last
-            .max(self.number() + u32::from(regulation.reviser != Reviser::None));
+        self.last = self.last.max(self.number() + u32::from(regulation.reviser != Reviser::None));
     }
 
     fn begin(&mut self, size: usize) -> (Vec<Trip>, Confusion) {
         (self.ticket, self.size, self.enrolled) = (self.ticket.wrapping_add(1), size, 0);
-        (
-            std::mem::take(&mut self.trips),
-            std::mem::take(&mut self.confusion),
-        )
+        (std::mem::take(&mut self.trips), std::mem::take(&mut self.confusion))
     }
 
     fn remember(&mut self, round: Round) {
-        if let Some(previous) = self
-            .finished
-            .last_mut()
-            .filter(|previous| previous.number > self.last)
+        if let Some(previous) =
+            self.finished.last_mut().filter(|previous| previous.number > self.last)
         {
             Arc::make_mut(previous).trips = Arc::new([]);
         }
@@ -217,27 +208,17 @@ pub fn close_round(
         let rehearsal = rehearsal.of_round(number, statutes.room(), activity.clone());
         let work = || revise(&regulation, statutes, &to_traces(&trips, &fleet), rehearsal);
         // Traces and norms are over the same variables, so a reviser has no cause to fail.
-        let (revised, scores) = activity
-            .during("Revising the norms", work)
-            .expect("the road's traces fit its norms");
+        let (revised, scores) =
+            activity.during("Revising the norms", work).expect("the road's traces fit its norms");
         if revised.in_force() == norms {
             rounds.settled = regulation.reviser == Reviser::Steer;
         } else {
             law.replace(Law::new(revised, &fleet).expect("revised norms fit the road"));
         }
-        revision = Some(Revision {
-            reviser: regulation.reviser,
-            norms: law.norms().to_vec(),
-            scores,
-        });
+        revision =
+            Some(Revision { reviser: regulation.reviser, norms: law.norms().to_vec(), scores });
     }
-    let round = Round {
-        number,
-        norms,
-        confusion,
-        trips: trips.into(),
-        revision,
-    };
+    let round = Round { number, norms, confusion, trips: trips.into(), revision };
     let kind = match round.change() {
         Some(_) => EventKind::Change,
         None => EventKind::Milestone,
@@ -255,10 +236,7 @@ fn revise(
 ) -> Result<(Statutes, [f64; 2]), Error> {
     let norms = statutes.revisable();
     if regulation.reviser == Reviser::Steer {
-        let steer = Steer {
-            variables: obeyable(),
-            traces: regulation.rehearsal_vehicles,
-        };
+        let steer = Steer { variables: obeyable(), traces: regulation.rehearsal_vehicles };
         let decision = steer.decide(&norms, traces, &mut rehearsal)?;
         let scores = [decision.before, decision.after];
         return Ok((statutes.revised(&decision.norms), scores));

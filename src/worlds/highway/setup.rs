@@ -141,39 +141,20 @@ impl Fleet {
                 "needs from 1 to {MAX_TYPES} kinds of vehicle, and a share above 0"
             ));
         }
-        if let Some(name) = types
-            .iter()
-            .map(|it| it.name.to_lowercase())
-            .duplicates()
-            .next()
-        {
+        if let Some(name) = types.iter().map(|it| it.name.to_lowercase()).duplicates().next() {
             return refuse(format!("has two kinds named `{name}`"));
         }
-        for VehicleType {
-            name,
-            share,
-            length,
-            top_speed,
-            accel,
-            decel,
-            co2,
-        } in &types
-        {
+        for VehicleType { name, share, length, top_speed, accel, decel, co2 } in &types {
             let ranges = [
                 ("share", share, 0.0..=1e6),
                 ("length", length, 1.0..=60.0),
                 ("top_speed", top_speed, 2.0..=100.0),
                 ("accel", accel, 0.1..=10.0),
                 ("decel", decel, 0.5..=10.0),
-                (
-                    "co2",
-                    &(co2.0.abs() + co2.1.abs() + co2.2.abs() + co2.3.abs()),
-                    0.0..=1e6,
-                ),
+                ("co2", &(co2.0.abs() + co2.1.abs() + co2.2.abs() + co2.3.abs()), 0.0..=1e6),
             ];
-            if let Some((field, value, range)) = ranges
-                .iter()
-                .find(|(_, value, range)| !range.contains(*value))
+            if let Some((field, value, range)) =
+                ranges.iter().find(|(_, value, range)| !range.contains(*value))
             {
                 let (low, high) = (range.start(), range.end());
                 return refuse(format!(
@@ -182,9 +163,7 @@ impl Fleet {
             }
             if !name.starts_with(char::is_alphabetic) || crate::revision::parse_flag(name).is_some()
             {
-                return refuse(format!(
-                    "cannot name a kind `{name}`: use a word such as `bus`"
-                ));
+                return refuse(format!("cannot name a kind `{name}`: use a word such as `bus`"));
             }
             if *top_speed > road.section_length() {
                 let problem = format!(

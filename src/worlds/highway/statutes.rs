@@ -28,11 +28,7 @@ impl Statutes {
                 all.push(norm);
             }
         }
-        Self {
-            norms: all,
-            pinned,
-            off,
-        }
+        Self { norms: all, pinned, off }
     }
 
     /// Every norm, in force or not.
@@ -50,9 +46,7 @@ impl Statutes {
 
     /// The hold on `norm`. Switching off outweighs pinning.
     pub fn hold(&self, norm: &Norm) -> Option<Hold> {
-        [Hold::Off, Hold::Pinned]
-            .into_iter()
-            .find(|&hold| self.held(hold).contains(norm))
+        [Hold::Off, Hold::Pinned].into_iter().find(|&hold| self.held(hold).contains(norm))
     }
 
     /// The pinned norms, and as many of the reviser's as there is room for.

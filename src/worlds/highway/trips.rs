@@ -24,10 +24,7 @@ pub struct State {
 
 impl State {
     /// Before anything is recorded.
-    pub(super) const EMPTY: Self = Self {
-        speed: 0,
-        dist: FAR,
-    };
+    pub(super) const EMPTY: Self = Self { speed: 0, dist: FAR };
 }
 
 /// A finished journey.
@@ -46,24 +43,14 @@ pub struct Trip {
 /// `trips` as a data set.
 pub fn to_traces(trips: &[Trip], fleet: &Fleet) -> Traces {
     let mut builder = TracesBuilder::default();
-    let columns: Vec<usize> = Variable::NAMES
-        .iter()
-        .map(|name| builder.column(name))
-        .collect();
+    let columns: Vec<usize> = Variable::NAMES.iter().map(|name| builder.column(name)).collect();
     for trip in trips {
         let trace = builder.trace(&(trip.vehicle.id + 1).to_string());
-        builder
-            .label(trace, trip.positive)
-            .expect("a vehicle makes one trip");
+        builder.label(trace, trip.positive).expect("a vehicle makes one trip");
         for (km, state) in (1_u16..).zip(&trip.states) {
             let [km, speed, dist] =
                 [km, state.speed, state.dist].map(|number| Value::Number(number.into()));
-            let cells = [
-                km,
-                Value::Text(&fleet.0[trip.vehicle.kind].name),
-                speed,
-                dist,
-            ];
+            let cells = [km, Value::Text(&fleet.0[trip.vehicle.kind].name), speed, dist];
             builder
                 .push(trace, columns.iter().copied().zip(cells))
                 .expect("a round fits in a data set");
@@ -144,12 +131,7 @@ pub fn record_and_monitor(
     for (vehicle, motion, outlook, mut logbook, mut conduct) in &mut vehicles {
         let logbook = &mut *logbook;
         if motion.position >= section_length * (logbook.section() + 1) as f64 {
-            law.monitor(
-                &mut conduct,
-                vehicle.kind,
-                logbook.section(),
-                logbook.present(),
-            );
+            law.monitor(&mut conduct, vehicle.kind, logbook.section(), logbook.present());
             logbook.completed.push(logbook.present());
             (logbook.highest_speed, logbook.smallest_gap) = (0.0, FAR.into());
         }

@@ -66,23 +66,13 @@ pub struct Arrivals {
 
 impl Arrivals {
     pub fn new(stream: Stream, most: u64) -> Self {
-        Self {
-            stream,
-            fraction: 0.0,
-            waiting: Vec::new(),
-            entered: 0,
-            kept_out: 0,
-            most,
-        }
+        Self { stream, fraction: 0.0, waiting: Vec::new(), entered: 0, kept_out: 0, most }
     }
 
     fn next(&mut self, fleet: &Fleet) -> (usize, Driver) {
         let mut stream = Stream::seed_from_u64(self.stream.random());
         let reluctance = std::array::from_fn(|_| stream.random());
-        (
-            fleet.pick(self.stream.random()),
-            Driver { stream, reluctance },
-        )
+        (fleet.pick(self.stream.random()), Driver { stream, reluctance })
     }
 }
 
@@ -94,15 +84,11 @@ pub fn drive(
 ) {
     for (vehicle, mut motion, mut driver, outlook, conduct) in &mut vehicles {
         let (kind, motion) = (&fleet.0[vehicle.kind], &mut *motion);
-        let mut wished = kind
-            .top_speed
-            .min(conduct.top_speed)
-            .min(outlook.courteous_speed);
+        let mut wished = kind.top_speed.min(conduct.top_speed).min(outlook.courteous_speed);
         if conduct.least_gap > 0.0 {
             // The leader may lose a little speed in the same step.
-            wished = wished
-                .min(outlook.gap - conduct.least_gap + outlook.leader_speed - 1.5)
-                .max(0.0);
+            wished =
+                wished.min(outlook.gap - conduct.least_gap + outlook.leader_speed - 1.5).max(0.0);
         }
         let dawdling = traffic.dawdling * driver.stream.random::<f64>();
         let speed = krauss::next_speed(kind, motion.speed, outlook.safe_speed, wished, dawdling);
@@ -129,33 +115,17 @@ pub fn admit_vehicles(
     let (retrying, new) = (arrivals.waiting.len(), arrivals.fraction as usize);
     arrivals.fraction -= new as f64;
     for attempt in 0..retrying + new {
-        let (kind, mut driver) = if attempt < retrying {
-            arrivals.waiting.remove(0)
-        } else {
-            arrivals.next(&fleet)
-        };
+        let (kind, mut driver) =
+            if attempt < retrying { arrivals.waiting.remove(0) } else { arrivals.next(&fleet) };
         let number = driver.stream.random_range(0..road.lanes as u32) as usize;
-        let mut lane = lanes
-            .iter_mut()
-            .find(|lane| lane.number == number)
-            .expect("every lane is an entity");
+        let mut lane =
+            lanes.iter_mut().find(|lane| lane.number == number).expect("every lane is an entity");
         let obeys = |norm| driver.obeys(norm, regulation.compliance);
         let conduct = law.heed(&Conduct::default(), kind, &Logbook::new(None), &road, obeys);
-        let speed = traffic
-            .entry_speed
-            .min(fleet.0[kind].top_speed)
-            .min(conduct.top_speed);
+        let speed = traffic.entry_speed.min(fleet.0[kind].top_speed).min(conduct.top_speed);
         let (vehicle, motion) = (
-            Vehicle {
-                id: arrivals.entered,
-                kind,
-            },
-            Motion {
-                position: 0.0,
-                speed,
-                acceleration: 0.0,
-                lane: number,
-            },
+            Vehicle { id: arrivals.entered, kind },
+            Motion { position: 0.0, speed, acceleration: 0.0, lane: number },
         );
         let mut occupant = Occupant::new(Entity::PLACEHOLDER, &vehicle, &motion, &fleet);
         let outlook = Outlook::behind(&occupant, lane.occupants.last());
@@ -163,9 +133,8 @@ pub fn admit_vehicles(
         if is_safe && outlook.gap >= conduct.least_gap {
             arrivals.entered += 1;
             let logbook = Logbook::new(rounds.enrol());
-            occupant.entity = commands
-                .spawn((vehicle, motion, driver, outlook, conduct, logbook))
-                .id();
+            occupant.entity =
+                commands.spawn((vehicle, motion, driver, outlook, conduct, logbook)).id();
             lane.occupants.push(occupant);
         } else if attempt >= retrying {
             arrivals.waiting.push((kind, driver));

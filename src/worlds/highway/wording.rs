@@ -39,19 +39,14 @@ pub(super) fn announcement(round: &Round) -> String {
 
 /// A vehicle as in "Truck 12". The number is the id of its trace.
 pub fn name(vehicle: &Vehicle, fleet: &Fleet) -> String {
-    format!(
-        "{} {}",
-        capitalised(&fleet.0[vehicle.kind].name),
-        vehicle.id + 1
-    )
+    format!("{} {}", capitalised(&fleet.0[vehicle.kind].name), vehicle.id + 1)
 }
 
 /// The sentence for a norm of the paper's shape: a group, a limit and a stretch.
 fn plain(norm: &Norm) -> Option<String> {
-    let ([condition], [prohibition]) = (
-        norm.condition.disjuncts.as_slice(),
-        norm.prohibition.disjuncts.as_slice(),
-    ) else {
+    let ([condition], [prohibition]) =
+        (norm.condition.disjuncts.as_slice(), norm.prohibition.disjuncts.as_slice())
+    else {
         return None;
     };
     let (mut who, mut rules, mut from) = (Vec::new(), Vec::new(), 1.0_f64);
@@ -60,12 +55,7 @@ fn plain(norm: &Norm) -> Option<String> {
         .map(|atom| (atom, false))
         .chain(prohibition.iter().map(|atom| (atom, true)));
     for (atom, prohibited) in parts {
-        match (
-            atom.variable.parse().ok()?,
-            atom.op,
-            &atom.value,
-            prohibited,
-        ) {
+        match (atom.variable.parse().ok()?, atom.op, &atom.value, prohibited) {
             (Variable::Type, Op::Is, Literal::Text(name), _) => who.push(plural(name)),
             (Variable::Km, Op::AtLeast, Literal::Number(section), false) => {
                 from = from.max(section.ceil())
@@ -87,26 +77,15 @@ fn plain(norm: &Norm) -> Option<String> {
     }
     let last = match norm.deadline.atoms().collect_vec().as_slice() {
         [] if norm.deadline == Formula::never() => None,
-        [
-            Atom {
-                variable,
-                op: Op::AtLeast,
-                value: Literal::Number(section),
-            },
-        ] if variable.parse() == Ok(Variable::Km) => Some(section.ceil() - 1.0),
+        [Atom { variable, op: Op::AtLeast, value: Literal::Number(section) }]
+            if variable.parse() == Ok(Variable::Km) =>
+        {
+            Some(section.ceil() - 1.0)
+        }
         _ => return None,
     };
-    let who = who
-        .into_iter()
-        .unique()
-        .at_most_one()
-        .ok()?
-        .unwrap_or("Everyone".into());
-    let rules = if rules.is_empty() {
-        "keep out".into()
-    } else {
-        rules.join(" or ")
-    };
+    let who = who.into_iter().unique().at_most_one().ok()?.unwrap_or("Everyone".into());
+    let rules = if rules.is_empty() { "keep out".into() } else { rules.join(" or ") };
     let stretch = match last {
         None if from == 1.0 => "all the way".into(),
         None => format!("from section {from}"),
@@ -133,9 +112,6 @@ mod tests {
             read("(km>=2 & type=car, speed>=70, km>=7)"),
             "Cars: stay under 70 km/h in sections 2–6"
         );
-        assert_eq!(
-            read("(speed>=100, dist<=30, never)"),
-            "Once speed>=100, never dist<=30"
-        );
+        assert_eq!(read("(speed>=100, dist<=30, never)"), "Once speed>=100, never dist<=30");
     }
 }

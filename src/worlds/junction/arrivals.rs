@@ -43,12 +43,7 @@ impl Arrivals {
         let mut script: Vec<ScriptedCar> = read_list("script", &layout.script)?;
         script.sort_by_key(|car| car.tick);
         let script = script.iter().map(|car| Ok((*car, car.way_on(map)?)));
-        Ok(Self {
-            stream,
-            offered: 0,
-            shares,
-            script: script.collect::<Result<_, _>>()?,
-        })
+        Ok(Self { stream, offered: 0, shares, script: script.collect::<Result<_, _>>()? })
     }
 
     pub fn is_scripted(&self) -> bool {
@@ -84,14 +79,8 @@ pub(super) fn admit_cars(
     mut gates: Gates,
 ) {
     let arrivals = &mut *arrivals;
-    let mut due = arrivals
-        .script
-        .partition_point(|(car, _)| car.tick < clock.tick);
-    while let Some(&(car, way)) = arrivals
-        .script
-        .get(due)
-        .filter(|it| it.0.tick == clock.tick)
-    {
+    let mut due = arrivals.script.partition_point(|(car, _)| car.tick < clock.tick);
+    while let Some(&(car, way)) = arrivals.script.get(due).filter(|it| it.0.tick == clock.tick) {
         let newcomer = Newcomer {
             tries_others: false,
             way: Some(way),
@@ -133,11 +122,7 @@ impl Gates<'_, '_> {
         for entries in &self.road.entries {
             *offered += 1;
             let (before, after) = entries.split_at(newcomer.entry);
-            let tries = if newcomer.tries_others {
-                entries.len()
-            } else {
-                1
-            };
+            let tries = if newcomer.tries_others { entries.len() } else { 1 };
             let entries = after.iter().chain(before).take(tries);
             let Some((&lane, signpost)) = entries
                 .map(|&entry| self.lanes.get(entry).expect("entries are lanes"))
@@ -156,10 +141,7 @@ impl Gates<'_, '_> {
             self.tallies.on(&lane).cars_in += 1;
             self.commands.spawn((
                 Car(*offered),
-                Position {
-                    lane,
-                    entered: lane.heading,
-                },
+                Position { lane, entered: lane.heading },
                 Route::new(signpost, newcomer.way, choices),
                 Driver::new(newcomer.kind, authority, newcomer.stall, compliance),
             ));

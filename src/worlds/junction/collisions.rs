@@ -34,8 +34,7 @@ pub struct Wrecks(Vec<Wreck>);
 impl Wrecks {
     /// The cars of each collision.
     pub fn collisions(&self) -> impl Iterator<Item = &[Wreck]> {
-        self.0
-            .chunk_by(|a, b| a.position.lane.cell == b.position.lane.cell)
+        self.0.chunk_by(|a, b| a.position.lane.cell == b.position.lane.cell)
     }
 }
 
@@ -66,7 +65,5 @@ pub(super) fn clear_away_cars(
             commands.entity(entity).despawn();
         }
     }
-    wrecks
-        .0
-        .sort_unstable_by_key(|wreck| (wreck.position.lane.cell, wreck.car));
+    wrecks.0.sort_unstable_by_key(|wreck| (wreck.position.lane.cell, wreck.car));
 }

@@ -40,11 +40,7 @@ pub struct Drawing {
 impl Drawing {
     /// Reads rows of equal length. Indentation and empty lines do not count.
     pub fn parse(text: &str) -> Result<Self, MapError> {
-        let rows: Vec<&str> = text
-            .lines()
-            .map(str::trim)
-            .filter(|row| !row.is_empty())
-            .collect();
+        let rows: Vec<&str> = text.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
         let width = rows.first().map_or(0, |row| row.chars().count());
         if rows.is_empty() {
             return Err(MapError(
@@ -94,10 +90,7 @@ impl Drawing {
         let rows = self.tiles.chunks(self.size.x as usize);
         let gap = [Tile::Grass; TWIN_GAP as usize];
         Self {
-            size: Point {
-                x: 2 * self.size.x + TWIN_GAP,
-                ..self.size
-            },
+            size: Point { x: 2 * self.size.x + TWIN_GAP, ..self.size },
             tiles: rows.flat_map(|row| [row, &gap, row].concat()).collect(),
             twin: Some(self.size.x + TWIN_GAP),
         }
@@ -130,9 +123,7 @@ impl Drawing {
     pub fn road(&self) -> impl Iterator<Item = (Point, Tile)> {
         let points =
             itertools::iproduct!(0..self.size.y, 0..self.size.x).map(|(y, x)| Point { x, y });
-        points
-            .zip(self.tiles.iter().copied())
-            .filter(|(_, tile)| *tile != Tile::Grass)
+        points.zip(self.tiles.iter().copied()).filter(|(_, tile)| *tile != Tile::Grass)
     }
 
     /// The headings in which a car may leave the cell at `point`. From a crossing, those are
@@ -159,11 +150,7 @@ impl Drawing {
 
     /// An error about the cell at `point`, counted as in the text.
     pub(super) fn error_at(&self, point: Point, problem: &str) -> MapError {
-        MapError(format!(
-            "at row {}, column {}, {problem}",
-            self.size.y - point.y,
-            point.x + 1
-        ))
+        MapError(format!("at row {}, column {}, {problem}", self.size.y - point.y, point.x + 1))
     }
 }
 
@@ -173,8 +160,5 @@ fn checked_size(width: usize, height: usize) -> Result<Point, MapError> {
             "it comes to {width} by {height} cells, and a map may have at most {MAX_SIDE} on a side"
         )));
     }
-    Ok(Point {
-        x: width as i32,
-        y: height as i32,
-    })
+    Ok(Point { x: width as i32, y: height as i32 })
 }

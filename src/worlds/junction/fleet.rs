@@ -74,10 +74,7 @@ impl Fleet {
             return Err(refuse(format!("has `{term}`, which is taken: rename it")));
         }
         let shares = weights("vehicles", vehicles.iter().map(|it| it.share).collect())?;
-        Ok(Self {
-            vehicles: vehicles.into(),
-            shares,
-        })
+        Ok(Self { vehicles: vehicles.into(), shares })
     }
 
     /// Each kind, in the order listed.

@@ -87,15 +87,9 @@ impl Knot {
         let queues_out = knot.iter().filter(|(Position { lane, .. }, _)| {
             lane.is_exit && !occupancy.at(lane.ahead[1]).is_nobody()
         });
-        let latest = knot
-            .iter()
-            .map(|(_, driver)| driver)
-            .min_set_by_key(|it| it.waited);
+        let latest = knot.iter().map(|(_, driver)| driver).min_set_by_key(|it| it.waited);
         Some(Self {
-            cells: knot
-                .iter()
-                .map(|(position, _)| position.lane.cell)
-                .collect(),
+            cells: knot.iter().map(|(position, _)| position.lane.cell).collect(),
             is_gridlock: queues_out.count() > 1,
             standstill: Standstill {
                 waiting: knot.iter().map(|(_, driver)| driver.context).collect(),
@@ -150,15 +144,9 @@ pub(super) fn watch_for_jams(
         };
         events.emit(EventKind::Conflict, text);
     } else if clock.tick >= jam.since + CLEAR_AFTER && regulator.last_change() > jam.last_cleared {
-        *jam = Jam {
-            last_cleared: clock.tick,
-            ..Jam::default()
-        };
+        *jam = Jam { last_cleared: clock.tick, ..Jam::default() };
         commands.queue(tow_away_cars);
-        events.emit(
-            EventKind::Change,
-            "The jam is towed away, to give the new norms a clear road",
-        );
+        events.emit(EventKind::Change, "The jam is towed away, to give the new norms a clear road");
     }
 }
 

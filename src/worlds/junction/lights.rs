@@ -47,11 +47,7 @@ pub struct Lights {
 
 pub(super) fn switch_lights(mut lights: ResMut<Lights>, cycle: Res<Cycle>, road: Res<Road>) {
     if lights.arms.is_empty() {
-        let approaches = road
-            .map
-            .stretches
-            .iter()
-            .filter(|it| road.map.is_approach(it));
+        let approaches = road.map.stretches.iter().filter(|it| road.map.is_approach(it));
         lights.arms = approaches.map(|it| it.heading).sorted().dedup().collect();
     }
     if lights.ticks_in_phase >= cycle.green + cycle.all_red {
@@ -75,10 +71,7 @@ pub(super) fn obey_lights(
             let is_red = lane.is_approach && lights.green != Some(lane.heading);
             match is_red || driver.stalled {
                 true => held.push((lane.cell, driver)),
-                false => behind
-                    .entry(lane.ahead[1])
-                    .or_default()
-                    .push((lane.cell, driver)),
+                false => behind.entry(lane.ahead[1]).or_default().push((lane.cell, driver)),
             }
         }
     }

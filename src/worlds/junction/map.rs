@@ -60,12 +60,7 @@ impl Map {
     /// The network that `drawing` shows.
     pub fn new(drawing: Drawing) -> Result<Self, MapError> {
         let cells: Vec<Point> = drawing.road().map(|(point, _)| point).collect();
-        let mut map = Self {
-            drawing,
-            cells,
-            stretches: Vec::new(),
-            entries: Vec::new(),
-        };
+        let mut map = Self { drawing, cells, stretches: Vec::new(), entries: Vec::new() };
         let index = map.lay_stretches()?;
         map.join_stretches(&index)?;
         map.find_entries()?;
@@ -87,11 +82,7 @@ impl Map {
             let first = self.stretches.len();
             for heading in self.drawing.ways_out(point) {
                 let front = point + heading.step();
-                let row = [
-                    front + heading.left().step(),
-                    front,
-                    front + heading.right().step(),
-                ];
+                let row = [front + heading.left().step(), front, front + heading.right().step()];
                 index.insert((point, heading), self.stretches.len());
                 self.stretches.push(Stretch {
                     point,
@@ -103,9 +94,7 @@ impl Map {
                 });
             }
             if self.stretches.len() == first {
-                return Err(self
-                    .drawing
-                    .error_at(point, "no lane leads away from the crossing"));
+                return Err(self.drawing.error_at(point, "no lane leads away from the crossing"));
             }
         }
         Ok(index)
@@ -145,9 +134,7 @@ impl Map {
             (self.drawing.in_twin(point), heading, place)
         });
         if self.entries.is_empty() {
-            return Err(MapError(
-                "no car can enter: let a lane begin at the edge".to_owned(),
-            ));
+            return Err(MapError("no car can enter: let a lane begin at the edge".to_owned()));
         }
         Ok(())
     }
@@ -179,10 +166,7 @@ impl Map {
                     .get(&(stretch.point, turned))
                     .filter(|&&onto| self.leads_straight_out(onto))
                 {
-                    ways.push(Some(Turn {
-                        at: stretch.cell,
-                        onto,
-                    }));
+                    ways.push(Some(Turn { at: stretch.cell, onto }));
                 }
             }
             if stretch.heading != heading {
@@ -193,19 +177,16 @@ impl Map {
             ways.push(None);
         }
         if ways.is_empty() {
-            return Err(self.drawing.error_at(
-                approach.point,
-                "cars cannot leave the junction ahead with one turn",
-            ));
+            return Err(self
+                .drawing
+                .error_at(approach.point, "cars cannot leave the junction ahead with one turn"));
         }
         Ok(ways)
     }
 
     fn leads_straight_out(&self, start: StretchId) -> bool {
         let heading = self.stretches[start].heading;
-        self.lane_from(start)
-            .take_while(|it| self.in_junction(it))
-            .all(|it| it.heading == heading)
+        self.lane_from(start).take_while(|it| self.in_junction(it)).all(|it| it.heading == heading)
     }
 
     fn lane_from(&self, start: StretchId) -> impl Iterator<Item = &Stretch> {
@@ -237,8 +218,7 @@ impl Map {
     /// Whether a stretch is a crossing, or the one cell between two.
     pub fn in_junction(&self, stretch: &Stretch) -> bool {
         let is_crossing = |distance| {
-            self.drawing
-                .tile(stretch.point + stretch.heading.step() * distance)
+            self.drawing.tile(stretch.point + stretch.heading.step() * distance)
                 == Some(Tile::Crossing)
         };
         is_crossing(0) || (is_crossing(-1) && is_crossing(1))

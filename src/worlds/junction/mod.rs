@@ -86,10 +86,7 @@ pub struct Junction {
 
 impl Default for Junction {
     fn default() -> Self {
-        Self {
-            strategies: StrategyKind::BUILT_IN.to_vec(),
-            memory: Arc::default(),
-        }
+        Self { strategies: StrategyKind::BUILT_IN.to_vec(), memory: Arc::default() }
     }
 }
 
@@ -132,23 +129,14 @@ impl Model for Junction {
         let vocabulary = Vocabulary::of(&map, &fleet);
         let arrivals = arrivals::Arrivals::new(&layout, &map, seed.stream("arrivals"))?;
         let activity = builder.world.resource::<Activity>().clone();
-        let examiner = Examiner::new(
-            settings,
-            (&map, &fleet, &vocabulary),
-            self.memory.clone(),
-            activity,
-        );
+        let examiner =
+            Examiner::new(settings, (&map, &fleet, &vocabulary), self.memory.clone(), activity);
         let may_stall = traffic.stalls > 0.0 || arrivals.is_scripted();
         if has_lights {
             map = Map::new(map.drawing.twinned()).map_err(on_map)?;
         }
 
-        Regulator::install(
-            builder,
-            vocabulary.grammar().clone(),
-            &self.strategies,
-            settings,
-        )?;
+        Regulator::install(builder, vocabulary.grammar().clone(), &self.strategies, settings)?;
         road::lay_road(map, &mut builder.world);
         builder.world.insert_resource(vocabulary);
         builder.world.insert_resource(fleet);

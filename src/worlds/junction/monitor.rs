@@ -78,10 +78,7 @@ impl<F: Fn() -> Option<Knot>> Domain for Street<'_, F> {
 
     fn standstill(&self) -> Option<Standstill> {
         let knot = (self.find_knot)().filter(|knot| !knot.is_gridlock)?;
-        Some(Standstill {
-            moves: knot.closing_moves,
-            ..knot.standstill
-        })
+        Some(Standstill { moves: knot.closing_moves, ..knot.standstill })
     }
 
     fn model(&self) -> Option<&dyn Rehearse> {

@@ -19,9 +19,7 @@ use crate::worlds::regulation::SystemResult;
 pub(super) fn hash(world: &World, hasher: &mut StateHasher) {
     world.resource::<Tally>().hash(hasher);
     world.resource::<TallyUnderLights>().hash(hasher);
-    let mut cars = world
-        .try_query::<(&Car, &Position, &Driver)>()
-        .expect("cars are a population");
+    let mut cars = world.try_query::<(&Car, &Position, &Driver)>().expect("cars are a population");
     for (car, Position { lane, .. }, driver) in cars.iter(world).sorted_by_key(|(car, ..)| **car) {
         (car, lane.cell, lane.heading, driver.context, driver.conduct).hash(hasher);
     }
@@ -56,9 +54,7 @@ struct Results {
 
 /// The norms in force, each with what fails without it unless verdicts are switched off.
 pub(super) fn explained_norms(world: &World) -> SystemResult {
-    let mut system = world
-        .resource::<Regulator>()
-        .result(world.resource::<Vocabulary>());
+    let mut system = world.resource::<Regulator>().result(world.resource::<Vocabulary>());
     if let Some(assessment) = Assessment::of(world) {
         for result in &mut system.norms {
             result.without = assessment.without(&result.norm);
@@ -73,20 +69,14 @@ pub(super) fn report(world: &World) -> Report {
     let verdict = Assessment::of(world).map(|assessment| assessment.verdict);
     let compliant_throughput = || {
         let norms = world.resource::<Regulator>().network().system();
-        world
-            .resource::<Examiner>()
-            .throughput(&norms, world.resource::<Traffic>())
+        world.resource::<Examiner>().throughput(&norms, world.resource::<Traffic>())
     };
     let results = Results {
         system: explained_norms(world),
         verdict: verdict.as_ref().map(Verdict::name),
-        judgement: verdict
-            .as_ref()
-            .map(|it| format!("{}: {}.", it.headline(), it.detail())),
+        judgement: verdict.as_ref().map(|it| format!("{}: {}.", it.headline(), it.detail())),
         throughput: per_tick(tally.cars_out),
-        compliant_throughput: verdict
-            .filter(Verdict::is_safe)
-            .map(|_| compliant_throughput()),
+        compliant_throughput: verdict.filter(Verdict::is_safe).map(|_| compliant_throughput()),
         waiting_time: tally.waiting_time(),
         mean_cars: per_tick(tally.car_ticks),
         regulated_collisions: tally.regulated_collisions,
@@ -110,11 +100,7 @@ impl fmt::Display for Results {
         if let Some(tick) = self.gridlock {
             writeln!(f, "The road was in gridlock at tick {tick}.")?;
         }
-        write!(
-            f,
-            "\n{}\nThroughput  {:.3} cars a tick",
-            self.system, self.throughput
-        )?;
+        write!(f, "\n{}\nThroughput  {:.3} cars a tick", self.system, self.throughput)?;
         if let Some(throughput) = self.compliant_throughput {
             write!(f, " ({throughput:.2} if everyone obeys)")?;
         }
@@ -128,18 +114,11 @@ impl fmt::Display for Results {
             0 => writeln!(f)?,
             count => writeln!(f, ", {count} unpreventable (by vehicles that never stop)")?,
         }
-        let lights = (
-            self.lights_throughput,
-            self.lights_waiting_time,
-            self.lights_collisions,
-        );
+        let lights = (self.lights_throughput, self.lights_waiting_time, self.lights_collisions);
         if let (Some(throughput), Some(waiting), Some(collisions)) = lights {
             writeln!(f, "\nThe same cars under traffic lights")?;
             writeln!(f, "Throughput  {throughput:.3} cars a tick")?;
-            writeln!(
-                f,
-                "Waiting     {waiting:.1} ticks a car\nCollisions  {collisions}"
-            )?;
+            writeln!(f, "Waiting     {waiting:.1} ticks a car\nCollisions  {collisions}")?;
         }
         Ok(())
     }

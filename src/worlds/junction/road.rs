@@ -52,11 +52,7 @@ pub struct Turning {
 
 /// Spawns the lanes of `map`.
 pub(super) fn lay_road(map: Map, world: &mut World) {
-    let lanes: Vec<Entity> = map
-        .stretches
-        .iter()
-        .map(|_| world.spawn_empty().id())
-        .collect();
+    let lanes: Vec<Entity> = map.stretches.iter().map(|_| world.spawn_empty().id()).collect();
     let exits: FxHashSet<StretchId> = map.exits().collect();
     for (id, (stretch, &entity)) in map.stretches.iter().zip(&lanes).enumerate() {
         let mut lane = world.entity_mut(entity);
@@ -71,25 +67,18 @@ pub(super) fn lay_road(map: Map, world: &mut World) {
             has_lights: map.drawing.in_twin(stretch.point),
         });
         if !stretch.choices.is_empty() {
-            let ways = stretch.choices.iter().map(|way| {
-                way.map(|turn| Turning {
-                    at: turn.at,
-                    onto: lanes[turn.onto],
-                })
-            });
+            let ways = stretch
+                .choices
+                .iter()
+                .map(|way| way.map(|turn| Turning { at: turn.at, onto: lanes[turn.onto] }));
             lane.insert(Signpost(ways.collect()));
         }
     }
     world.insert_resource(Occupancy(vec![Occupant::NOBODY; map.cells.len() + 1]));
     let in_twin = |&id: &StretchId| map.drawing.in_twin(map.stretches[id].point);
     let halves = map.entries.chunk_by(|a, b| in_twin(a) == in_twin(b));
-    let entries = halves
-        .map(|half| half.iter().map(|&id| lanes[id]).collect())
-        .collect();
-    world.insert_resource(Road {
-        map: Arc::new(map),
-        entries,
-    });
+    let entries = halves.map(|half| half.iter().map(|&id| lanes[id]).collect()).collect();
+    world.insert_resource(Road { map: Arc::new(map), entries });
 }
 
 /// What a cell holds. It is no enum, so that looking ahead takes no branch to mispredict.
@@ -102,18 +91,10 @@ pub(super) struct Occupant {
 }
 
 impl Occupant {
-    pub const NOBODY: Self = Self {
-        cars: 0,
-        heading: Heading::North,
-        kind: Kind(0),
-    };
+    pub const NOBODY: Self = Self { cars: 0, heading: Heading::North, kind: Kind(0) };
 
     pub fn car(heading: Heading, kind: Kind) -> Self {
-        Self {
-            cars: 1,
-            heading,
-            kind,
-        }
+        Self { cars: 1, heading, kind }
     }
 
     pub(crate) fn is_nobody(self) -> bool {
@@ -145,9 +126,6 @@ impl Occupancy {
     /// A car enters or stays in the cell of `lane`. Two in one cell make a wreck.
     pub(crate) fn occupy(&mut self, lane: &Lane, kind: Kind) {
         let occupant = &mut self.0[lane.cell.0 as usize];
-        *occupant = Occupant {
-            cars: occupant.cars + 1,
-            ..Occupant::car(lane.heading, kind)
-        };
+        *occupant = Occupant { cars: occupant.cars + 1, ..Occupant::car(lane.heading, kind) };
     }
 }

@@ -61,13 +61,8 @@ impl ScriptedCar {
 
 impl fmt::Display for ScriptedCar {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            tick, entry, stall, ..
-        } = self;
+        let Self { tick, entry, stall, .. } = self;
         let turn = format!("{:?}", self.turn).to_lowercase();
-        write!(
-            f,
-            "(tick: {tick}, entry: {entry}, turn: {turn}, stall: {stall})"
-        )
+        write!(f, "(tick: {tick}, entry: {entry}, turn: {turn}, stall: {stall})")
     }
 }

@@ -92,13 +92,7 @@ pub(super) const METRICS: &[Metric] = {
         read: fn(&World) -> f64,
     ) -> Metric {
         let kind = MetricKind::Total;
-        Metric {
-            key,
-            label,
-            plot,
-            kind,
-            read,
-        }
+        Metric { key, label, plot, kind, read }
     }
     fn tally(world: &World) -> &Tally {
         world.resource()
@@ -108,42 +102,29 @@ pub(super) const METRICS: &[Metric] = {
     }
     let [in_force, explored, predicates] = Regulator::METRICS;
     &[
-        total(
-            "unregulated_collisions",
-            "no norm applied",
-            COLLISIONS,
-            |w| tally(w).unregulated_collisions as f64,
-        ),
-        total(
-            "regulated_collisions",
-            "a norm was broken",
-            COLLISIONS,
-            |w| tally(w).regulated_collisions as f64,
-        ),
-        total(
-            "unpreventable_collisions",
-            "unpreventable",
-            COLLISIONS,
-            |w| match w.resource::<Fleet>().all_stop() {
+        total("unregulated_collisions", "no norm applied", COLLISIONS, |w| {
+            tally(w).unregulated_collisions as f64
+        }),
+        total("regulated_collisions", "a norm was broken", COLLISIONS, |w| {
+            tally(w).regulated_collisions as f64
+        }),
+        total("unpreventable_collisions", "unpreventable", COLLISIONS, |w| {
+            match w.resource::<Fleet>().all_stop() {
                 true => f64::NAN,
                 false => tally(w).unpreventable_collisions as f64,
-            },
-        ),
+            }
+        }),
         total("lights_collisions", "under lights", COLLISIONS, |w| {
             under_lights(w, Tally::collisions)
         }),
         in_force,
         explored,
         predicates,
-        total("cars_out", "cars out", THROUGHPUT, |w| {
-            tally(w).cars_out as f64
-        }),
+        total("cars_out", "cars out", THROUGHPUT, |w| tally(w).cars_out as f64),
         total("lights_cars_out", "under lights", THROUGHPUT, |w| {
             under_lights(w, |tally| tally.cars_out)
         }),
-        total("ticks_waited", "cars waiting", None, |w| {
-            tally(w).ticks_waited as f64
-        }),
+        total("ticks_waited", "cars waiting", None, |w| tally(w).ticks_waited as f64),
         total("lights_ticks_waited", "waiting under lights", None, |w| {
             under_lights(w, |tally| tally.ticks_waited)
         }),

@@ -19,12 +19,7 @@ pub type Sight = Option<Heading>;
 const SLOTS: [&str; 3] = ["left", "front", "right"];
 
 /// How the name of a term ends, by heading in the observer's frame.
-const HEADINGS: [&str; 4] = [
-    "same-heading",
-    "heading-right",
-    "opposite-heading",
-    "heading-left",
-];
+const HEADINGS: [&str; 4] = ["same-heading", "heading-right", "opposite-heading", "heading-left"];
 
 /// The grammar of section 5.1, with the contexts that are possible on one map.
 ///
@@ -65,11 +60,9 @@ impl Vocabulary {
                     .collect_vec()
             })
         });
-        let possible = rows.unique().flat_map(|row| {
-            row.into_iter()
-                .multi_cartesian_product()
-                .map(Norm::from_iter)
-        });
+        let possible = rows
+            .unique()
+            .flat_map(|row| row.into_iter().multi_cartesian_product().map(Norm::from_iter));
         let grammar = Grammar::new(&SLOTS, "go", taxonomy, possible);
 
         let contexts = iproduct!(&leaves, &leaves, &leaves)
@@ -90,10 +83,7 @@ impl Vocabulary {
     /// The context of a car that sees `row` (left, front, right), all of the first kind.
     pub fn context(&self, row: [Sight; 3]) -> Context {
         let car = |heading| Occupant::car(heading, Kind::default());
-        self.context_for(
-            Heading::North,
-            row.map(|sight| sight.map_or(Occupant::NOBODY, car)),
-        )
+        self.context_for(Heading::North, row.map(|sight| sight.map_or(Occupant::NOBODY, car)))
     }
 
     /// The context of a car with the heading `observer` that has `row` ahead. Wrecks read as empty.
@@ -180,20 +170,13 @@ fn terms(fleet: &Fleet) -> (Taxonomy, Vec<Term>, FxHashMap<Term, Meaning>) {
     let mut meanings = FxHashMap::default();
     for ((kind, vehicle), heading) in iproduct!(fleet.iter(), Heading::ALL) {
         let above = [(Fleet::ROOT, ""), (&vehicle.class, " vehicle")];
-        let above = above
-            .into_iter()
-            .filter(|(word, _)| !word.is_empty() && fleet.iter().len() > 1);
+        let above =
+            above.into_iter().filter(|(word, _)| !word.is_empty() && fleet.iter().len() > 1);
         let mut term = Term::ANYTHING;
         for (word, suffix) in above.chain([(&*vehicle.name, "")]) {
             let name = format!("{word}-{}", HEADINGS[heading as usize]);
-            term = taxonomy
-                .find(&name)
-                .unwrap_or_else(|| taxonomy.add(&name, term));
-            let article = if word.starts_with(['a', 'e', 'i', 'o', 'u']) {
-                "an"
-            } else {
-                "a"
-            };
+            term = taxonomy.find(&name).unwrap_or_else(|| taxonomy.add(&name, term));
+            let article = if word.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
             let meaning = meanings.entry(term).or_insert(Meaning {
                 heading,
                 noun: format!("{article} {}{suffix}", word.replace('-', " ")),

@@ -91,22 +91,9 @@ pub fn track_commitments(
         let (stall, since) = (meeting.stall, clock.tick);
         for (commitment, state) in changes(&mut meeting, &custom) {
             tally.count(state);
-            let mut here = links
-                .iter_mut()
-                .filter(|link| link.stall == stall)
-                .collect_vec();
-            match here
-                .iter_mut()
-                .find(|link| link.commitment.created_at == commitment.created_at)
-            {
-                Some(link) => {
-                    **link = Link {
-                        commitment,
-                        state,
-                        since,
-                        ..**link
-                    }
-                }
+            let mut here = links.iter_mut().filter(|link| link.stall == stall).collect_vec();
+            match here.iter_mut().find(|link| link.commitment.created_at == commitment.created_at) {
+                Some(link) => **link = Link { commitment, state, since, ..**link },
                 None => {
                     let slot =
                         (0..here.len()).find(|&slot| here.iter().all(|link| link.slot != slot));
@@ -136,10 +123,9 @@ fn announce(
     let [debtor, creditor] = meeting.parties(&commitment).map(Trader::name);
     let (antecedent, consequent) = custom.vocabulary.terms(commitment.terms);
     match state {
-        LinkState::Violated => events.emit(
-            EventKind::Conflict,
-            format!("{debtor} leaves without saying {consequent}"),
-        ),
+        LinkState::Violated => {
+            events.emit(EventKind::Conflict, format!("{debtor} leaves without saying {consequent}"))
+        }
         LinkState::Discharged if tally.discharged == 1 => {
             let promise = custom.vocabulary.name(meeting.promise(&commitment));
             events.emit(
@@ -159,11 +145,9 @@ fn changes(meeting: &mut Meeting, custom: &Custom) -> Vec<(Commitment, LinkState
     match (meeting.phase, meeting.interaction.messages.last()) {
         (Phase::Talking, Some(&message)) => {
             let specification = &custom.community.specification;
-            meeting
-                .ledger
-                .hear(message, specification, |commitment, change| {
-                    changes.push((commitment, change.into()))
-                });
+            meeting.ledger.hear(message, specification, |commitment, change| {
+                changes.push((commitment, change.into()))
+            });
         }
         (Phase::Parting, _) => changes.extend(meeting.ledger.live().iter().map(|&commitment| {
             match commitment.detached_at {

@@ -129,13 +129,10 @@ pub fn pair_traders(
     mut commands: Commands,
 ) {
     let stream = &mut chance.pairing;
-    let free = stalls
-        .iter()
-        .filter(|&&stall| meetings.iter().all(|meeting| meeting.stall != stall));
+    let free =
+        stalls.iter().filter(|&&stall| meetings.iter().all(|meeting| meeting.stall != stall));
     for &stall in free.sorted() {
-        let idle = traders
-            .iter_mut()
-            .filter(|(_, whereabouts)| **whereabouts == Whereabouts::Idle);
+        let idle = traders.iter_mut().filter(|(_, whereabouts)| **whereabouts == Whereabouts::Idle);
         let mut idle = idle.sorted_by_key(|(trader, _)| **trader).collect_vec();
         idle.shuffle(stream);
         let pair = [0, 1].map(|side| {
@@ -165,19 +162,11 @@ pub fn speak(
     mut chance: ResMut<Chance>,
 ) {
     let community = &custom.community;
-    let discharge_ratio = if trade.discharge_ratio > 0.0 {
-        trade.discharge_ratio
-    } else {
-        community.discharge_ratio
-    };
-    let talking = meetings
-        .iter_mut()
-        .filter(|meeting| meeting.phase == Phase::Talking);
+    let discharge_ratio =
+        if trade.discharge_ratio > 0.0 { trade.discharge_ratio } else { community.discharge_ratio };
+    let talking = meetings.iter_mut().filter(|meeting| meeting.phase == Phase::Talking);
     for mut meeting in talking.sorted_by_key(|meeting| meeting.stall) {
-        let speaker = Speaker {
-            discharge_ratio,
-            ..community.speaker(meeting.manner)
-        };
+        let speaker = Speaker { discharge_ratio, ..community.speaker(meeting.manner) };
         let message = speaker.speak(
             &meeting.ledger,
             &meeting.interaction.messages,

@@ -75,19 +75,12 @@ impl Custom {
                     "must be at least 3, or 0 for the paper's vocabulary",
                 ));
             }
-            words => (
-                Vocabulary::invented(words),
-                language.variant.specification(words, &mut stream),
-            ),
+            words => {
+                (Vocabulary::invented(words), language.variant.specification(words, &mut stream))
+            }
         };
         let community = Community::with_specification(language.variant, specification, &mut stream);
-        Ok(Self {
-            vocabulary,
-            community: Community {
-                semantics: language.semantics,
-                ..community
-            },
-        })
+        Ok(Self { vocabulary, community: Community { semantics: language.semantics, ..community } })
     }
 }
 
@@ -107,11 +100,8 @@ impl Model for Market {
     fn build(&self, settings: &Settings, builder: &mut Builder) -> Result<(), SettingError> {
         let (seed, language) = (builder.seed(), Language::read(settings));
         let custom = Custom::new(&language, seed)?;
-        let newcomer = Newcomer::new(
-            language.variant,
-            &Study::read(settings),
-            &custom.community.policy,
-        );
+        let newcomer =
+            Newcomer::new(language.variant, &Study::read(settings), &custom.community.policy);
 
         meetings::open_market(Trade::read(settings).stalls as usize, &mut builder.world);
         builder.world.insert_resource(custom);

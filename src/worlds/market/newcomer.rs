@@ -111,22 +111,15 @@ impl Newcomer {
 
     /// Every interaction heard, with the two who took part.
     pub fn overheard(&self) -> impl DoubleEndedIterator<Item = &Overheard> {
-        self.studied
-            .iter()
-            .flat_map(|batch| batch.iter())
-            .chain(&self.fresh)
+        self.studied.iter().flat_map(|batch| batch.iter()).chain(&self.fresh)
     }
 }
 
 pub fn listen(meetings: Query<&Meeting>, study: Res<Study>, mut newcomer: ResMut<Newcomer>) {
-    let over = meetings
-        .iter()
-        .filter(|meeting| meeting.phase == Phase::Parting);
+    let over = meetings.iter().filter(|meeting| meeting.phase == Phase::Parting);
     let wanted = study.interactions as usize - newcomer.heard();
     for meeting in over.sorted_by_key(|meeting| meeting.stall).take(wanted) {
-        newcomer
-            .fresh
-            .push((meeting.traders, meeting.interaction.clone()));
+        newcomer.fresh.push((meeting.traders, meeting.interaction.clone()));
     }
 }
 
@@ -143,10 +136,8 @@ pub fn reflect(
     }
     let batch = std::mem::take(&mut newcomer.fresh);
     newcomer.studied.push(batch.into());
-    let interactions = newcomer
-        .overheard()
-        .map(|(_, interaction)| interaction.clone())
-        .collect_vec();
+    let interactions =
+        newcomer.overheard().map(|(_, interaction)| interaction.clone()).collect_vec();
     activity.during(format!("Thinking over {heard} interactions"), || {
         for mind in &mut newcomer.minds {
             Arc::make_mut(mind).think(&interactions, clock.tick);
@@ -161,9 +152,7 @@ pub fn reflect(
         clock.finished = true;
         let truth = &custom.community.specification;
         let right = |method| 100.0 * newcomer.inference(method).precision(truth);
-        let rivals = Method::ALL
-            .iter()
-            .filter(|&&method| method != study.learner);
+        let rivals = Method::ALL.iter().filter(|&&method| method != study.learner);
         let rivals = rivals.map(|&method| format!("{method} learner: {:.0}%", right(method)));
         let text = format!(
             "After {heard} interactions the newcomer has {:.0}% of the words right ({})",
@@ -181,11 +170,7 @@ fn announce(belief: &Belief, custom: &Custom, events: &mut Events) {
         true => EventKind::Insight,
         false => EventKind::Change,
     };
-    let stance = if belief.confident {
-        "is sure"
-    } else {
-        "guesses"
-    };
+    let stance = if belief.confident { "is sure" } else { "guesses" };
     let claim = custom.vocabulary.predicate(meaning);
     events.emit(kind, format!("The newcomer {stance} that {word} {claim}"));
 }

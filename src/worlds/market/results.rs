@@ -52,15 +52,9 @@ fn inference(world: &World, method: Method) -> &Inference {
 
 /// NaN until a word has been heard.
 fn precision(world: &World, method: Method) -> f64 {
-    let (inference, truth) = (
-        inference(world, method),
-        &world.resource::<Custom>().community.specification,
-    );
-    if inference.beliefs.is_empty() {
-        f64::NAN
-    } else {
-        inference.precision(truth)
-    }
+    let (inference, truth) =
+        (inference(world, method), &world.resource::<Custom>().community.specification);
+    if inference.beliefs.is_empty() { f64::NAN } else { inference.precision(truth) }
 }
 
 /// NaN until a word has been heard.
@@ -76,38 +70,18 @@ pub(super) const METRICS: &[Metric] = {
         plot: &'static str,
         read: fn(&World) -> f64,
     ) -> Metric {
-        Metric {
-            key,
-            label,
-            plot: Some(plot),
-            kind: MetricKind::Share,
-            read,
-        }
+        Metric { key, label, plot: Some(plot), kind: MetricKind::Share, read }
     }
     const fn total(key: &'static str, read: fn(&World) -> f64) -> Metric {
-        Metric {
-            key,
-            label: key,
-            plot: None,
-            kind: MetricKind::Total,
-            read,
-        }
+        Metric { key, label: key, plot: None, kind: MetricKind::Total, read }
     }
     const RIGHT: &str = "Share of words heard that are right";
     const SURE: &str = "Share of words it is sure of";
     &[
-        share("precision_likelihood", "likelihood", RIGHT, |w| {
-            precision(w, Method::Likelihood)
-        }),
-        share("precision_paper", "paper", RIGHT, |w| {
-            precision(w, Method::Paper)
-        }),
-        share("confident_likelihood", "likelihood", SURE, |w| {
-            confidence(w, Method::Likelihood)
-        }),
-        share("confident_paper", "paper", SURE, |w| {
-            confidence(w, Method::Paper)
-        }),
+        share("precision_likelihood", "likelihood", RIGHT, |w| precision(w, Method::Likelihood)),
+        share("precision_paper", "paper", RIGHT, |w| precision(w, Method::Paper)),
+        share("confident_likelihood", "likelihood", SURE, |w| confidence(w, Method::Likelihood)),
+        share("confident_paper", "paper", SURE, |w| confidence(w, Method::Paper)),
         total("interactions", |w| w.resource::<Newcomer>().heard() as f64),
         total("discharged", |w| w.resource::<Tally>().discharged as f64),
         total("cancelled", |w| w.resource::<Tally>().cancelled as f64),
@@ -118,16 +92,9 @@ pub(super) const METRICS: &[Metric] = {
 
 pub(super) fn hash(world: &World, hasher: &mut StateHasher) {
     world.resource::<Tally>().hash(hasher);
-    let mut meetings = world
-        .try_query::<&Meeting>()
-        .expect("meetings are a population");
+    let mut meetings = world.try_query::<&Meeting>().expect("meetings are a population");
     for meeting in meetings.iter(world).sorted_by_key(|meeting| meeting.stall) {
-        (
-            meeting.traders[0],
-            meeting.traders[1],
-            meeting.phase,
-            &meeting.interaction.messages,
-        )
+        (meeting.traders[0], meeting.traders[1], meeting.phase, &meeting.interaction.messages)
             .hash(hasher);
     }
     let mut links = world.try_query::<&Link>().expect("links are a population");
@@ -142,14 +109,8 @@ pub(super) fn hash(world: &World, hasher: &mut StateHasher) {
 }
 
 pub(super) fn report(world: &World) -> Report {
-    let Custom {
-        vocabulary,
-        community,
-    } = world.resource();
-    let (newcomer, method) = (
-        world.resource::<Newcomer>(),
-        world.resource::<Study>().learner,
-    );
+    let Custom { vocabulary, community } = world.resource();
+    let (newcomer, method) = (world.resource::<Newcomer>(), world.resource::<Study>().learner);
     let shown = newcomer.inference(method);
 
     let mut summary = format!("Interactions heard: {}.\n", newcomer.heard());
@@ -166,11 +127,7 @@ pub(super) fn report(world: &World) -> Report {
         } else {
             format!(", but truly {}", vocabulary.describe(truth))
         };
-        let _ = writeln!(
-            summary,
-            "  {word} = {}{doubt}{correction}",
-            vocabulary.describe(meaning)
-        );
+        let _ = writeln!(summary, "  {word} = {}{doubt}{correction}", vocabulary.describe(meaning));
         let (antecedent, consequent) = meaning.terms().map(|terms| vocabulary.terms(terms)).unzip();
         meanings.push(json!({
             "word": word,
@@ -181,19 +138,9 @@ pub(super) fn report(world: &World) -> Report {
             "right": meaning == truth,
         }));
     }
-    let precision = |method| {
-        newcomer
-            .inference(method)
-            .precision(&community.specification)
-    };
-    let scores = Method::ALL
-        .iter()
-        .map(|&method| format!("{method} {:.3}", precision(method)));
-    let _ = write!(
-        summary,
-        "Precision: {}. Shown above: {method}.",
-        scores.format(", ")
-    );
+    let precision = |method| newcomer.inference(method).precision(&community.specification);
+    let scores = Method::ALL.iter().map(|&method| format!("{method} {:.3}", precision(method)));
+    let _ = write!(summary, "Precision: {}. Shown above: {method}.", scores.format(", "));
 
     let mut report = Report::new(
         summary,
@@ -206,27 +153,20 @@ pub(super) fn report(world: &World) -> Report {
             "meanings": meanings,
         }),
     );
-    report
-        .fields
-        .extend(Report::new(String::new(), world.resource::<Tally>()).fields);
+    report.fields.extend(Report::new(String::new(), world.resource::<Tally>()).fields);
     report
 }
 
 /// Writes what `giveway infer` and `giveway check` read.
 pub(super) fn save(world: &World, folder: &Path) -> anyhow::Result<()> {
-    let Custom {
-        vocabulary,
-        community,
-    } = world.resource();
+    let Custom { vocabulary, community } = world.resource();
     let mut log = LogBuilder::default();
     for (number, (traders, interaction)) in (1..).zip(world.resource::<Newcomer>().overheard()) {
         let conversation = &u64::to_string(&number);
         for message in &interaction.messages {
             let [sender, receiver] =
                 [message.speaker, message.speaker.other()].map(|side| traders[side.index()].name());
-            let punished = interaction
-                .punished
-                .map(|punished| punished[message.speaker.index()]);
+            let punished = interaction.punished.map(|punished| punished[message.speaker.index()]);
             log.push(Row {
                 conversation,
                 sender,

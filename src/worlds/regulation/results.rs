@@ -47,24 +47,12 @@ impl Regulator {
             world.resource::<Regulator>().network()
         }
         const fn level(key: &'static str, label: &'static str, read: fn(&World) -> f64) -> Metric {
-            Metric {
-                key,
-                label,
-                plot: Some("Norms"),
-                kind: MetricKind::Level,
-                read,
-            }
+            Metric { key, label, plot: Some("Norms"), kind: MetricKind::Level, read }
         }
         [
-            level("norms_in_force", "in force", |world| {
-                network(world).in_force().count() as f64
-            }),
-            level("norms_explored", "explored", |world| {
-                network(world).nodes().len() as f64
-            }),
-            level("predicates", "predicates in force", |world| {
-                network(world).predicates() as f64
-            }),
+            level("norms_in_force", "in force", |world| network(world).in_force().count() as f64),
+            level("norms_explored", "explored", |world| network(world).nodes().len() as f64),
+            level("predicates", "predicates in force", |world| network(world).predicates() as f64),
         ]
     };
 
@@ -138,9 +126,8 @@ impl SystemResult {
 
     /// Writes `norms.csv`, whose `text` column `--set norms=` accepts.
     pub fn save(&self, folder: &Path) -> anyhow::Result<()> {
-        let mut table = csv::WriterBuilder::new()
-            .has_headers(false)
-            .from_path(folder.join("norms.csv"))?;
+        let mut table =
+            csv::WriterBuilder::new().has_headers(false).from_path(folder.join("norms.csv"))?;
         let scores = ["effectiveness", "necessity"];
         table.write_record([["text", "sentence"], scores, ["cause", "without"]].concat())?;
         for norm in &self.norms {
@@ -164,10 +151,7 @@ impl fmt::Display for SystemResult {
                 writeln!(f, "    {}", norm.text)?;
             }
             let (effectiveness, necessity) = (score(norm.effectiveness), score(norm.necessity));
-            writeln!(
-                f,
-                "    effectiveness {effectiveness}, necessity {necessity}"
-            )?;
+            writeln!(f, "    effectiveness {effectiveness}, necessity {necessity}")?;
             for line in std::iter::once(&norm.cause).chain(&norm.without) {
                 writeln!(f, "    {line}.")?;
             }

@@ -50,9 +50,7 @@ impl<S: Society> Regulated<S> {
             society,
             strategies: StrategyKind::BUILT_IN.to_vec(),
             // A program makes each kind of world once.
-            metrics: [&CONFLICTS, &Regulator::METRICS[..], S::METRICS]
-                .concat()
-                .leak(),
+            metrics: [&CONFLICTS, &Regulator::METRICS[..], S::METRICS].concat().leak(),
         }
     }
 
@@ -100,9 +98,7 @@ impl<S: Society> Model for Regulated<S> {
     fn build(&self, settings: &Settings, builder: &mut Builder) -> Result<(), SettingError> {
         let grammar = Arc::new(self.society.build(settings, builder)?);
         Regulator::install(builder, grammar, &self.strategies, settings)?;
-        builder
-            .state(Conflicts::default())
-            .systems((self.society.systems(), regulate).chain());
+        builder.state(Conflicts::default()).systems((self.society.systems(), regulate).chain());
         Ok(())
     }
 

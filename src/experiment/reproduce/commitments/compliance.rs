@@ -15,26 +15,19 @@ use crate::sim::Seed;
 const REFERENCE_COMPLIANCE: [(usize, f64); 3] = [(0, 0.53), (50, 0.64), (350, 0.925)];
 
 pub fn table_1(lab: &Lab, study: &mut Study) -> anyhow::Result<()> {
-    let counts = chain!([0], TABLE_1.map(|(count, _)| count))
-        .take(lab.scale.size(8, 3))
-        .collect_vec();
+    let counts =
+        chain!([0], TABLE_1.map(|(count, _)| count)).take(lab.scale.size(8, 3)).collect_vec();
     let run = |method| {
         let trials = lab.workers.map("(Table 1)", &lab.seeds, |&seed| {
             let random = &mut Seed::new(seed).stream("experiment 1");
             let community = Community::random(Variant::Basic, WORDS, random);
             Ok(compliance_curve(&community, method, &counts, random))
         })?;
-        anyhow::Ok(Curves {
-            counts: counts.clone(),
-            trials,
-        })
+        anyhow::Ok(Curves { counts: counts.clone(), trials })
     };
     let learners = [run(METHODS[0])?, run(METHODS[1])?];
 
-    let header = chain!(
-        ["Interactions observed".to_owned()],
-        counts.iter().map(usize::to_string)
-    );
+    let header = chain!(["Interactions observed".to_owned()], counts.iter().map(usize::to_string));
     let mut table = Table::new(
         "Table 1. The share of 50 interactions in which the student keeps its commitments.",
         header,
@@ -50,10 +43,9 @@ pub fn table_1(lab: &Lab, study: &mut Study) -> anyhow::Result<()> {
         figure = figure.with(curves.series(&format!("{method} learner")));
         curves.record(study, lab, ["compliance", "basic", method.name()]);
     }
-    for (name, values) in [
-        ("Paper's table", &TABLE_1[..]),
-        ("Authors' code", &REFERENCE_COMPLIANCE),
-    ] {
+    for (name, values) in
+        [("Paper's table", &TABLE_1[..]), ("Authors' code", &REFERENCE_COMPLIANCE)]
+    {
         let cell = |count: &usize| {
             values
                 .iter()
@@ -70,17 +62,13 @@ pub fn table_1(lab: &Lab, study: &mut Study) -> anyhow::Result<()> {
     for (curves, name) in learners.iter().zip(LEARNERS) {
         table.row(chain!(
             [name.to_owned()],
-            counts
-                .iter()
-                .map(|&count| mean_cell(&curves.mean(count), 3))
+            counts.iter().map(|&count| mean_cell(&curves.mean(count), 3))
         ));
     }
     for (count, stated) in [TABLE_1[0], TABLE_1[3], TABLE_1[6]] {
         let claim = format!("Compliance after {count} interactions");
         let values = learners.each_ref().map(|curves| curves.mean(count).mean());
-        study
-            .findings
-            .push(Claim::new("Table 1", &claim, 3).about(stated, 0.05, values));
+        study.findings.push(Claim::new("Table 1", &claim, 3).about(stated, 0.05, values));
     }
 
     study.page.heading("Table 1: compliance");
@@ -90,8 +78,6 @@ pub fn table_1(lab: &Lab, study: &mut Study) -> anyhow::Result<()> {
          learnt nothing. “Authors' code” is their released program, as we measured it once; it is not run here.",
     );
     study.page.table(table);
-    study
-        .page
-        .figure("table-1", figure, "Hollow markers are quoted values.");
+    study.page.figure("table-1", figure, "Hollow markers are quoted values.");
     Ok(())
 }

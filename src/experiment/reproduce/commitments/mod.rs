@@ -31,11 +31,7 @@ struct Curves {
 impl Curves {
     /// Each trial's score after `count` interactions, or at the end of a shorter, reduced trial.
     fn after(&self, count: usize) -> impl Iterator<Item = f64> {
-        let place = self
-            .counts
-            .iter()
-            .rposition(|known| *known <= count)
-            .unwrap_or(0);
+        let place = self.counts.iter().rposition(|known| *known <= count).unwrap_or(0);
         self.trials.iter().map(move |scores| scores[place])
     }
 
@@ -61,14 +57,7 @@ impl Curves {
 }
 
 fn study(lab: &Lab) -> anyhow::Result<Study> {
-    let mut study = Study::new([
-        "measure",
-        "setting",
-        "learner",
-        "seed",
-        "interactions",
-        "value",
-    ]);
+    let mut study = Study::new(["measure", "setting", "learner", "seed", "interactions", "value"]);
     study.page.heading("Methods");
     study.page.text(
         "`paper` is the paper's learner, with the parameters that the authors' code has for each variant. `likelihood` is \

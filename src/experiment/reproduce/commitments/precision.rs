@@ -32,29 +32,16 @@ const fn setting(
     discharge_ratio: f64,
     reference: Option<[f64; 3]>,
 ) -> Setting {
-    Setting {
-        name,
-        variant,
-        discharge_ratio,
-        semantics: Semantics::EarlyClose,
-        reference,
-    }
+    Setting { name, variant, discharge_ratio, semantics: Semantics::EarlyClose, reference }
 }
 
 const CREATE: Setting = setting("create", Variant::Create, 1.0, Some([0.83, 0.98, 0.99]));
 const RELEASE: Setting = setting("release", Variant::Release, 1.0, Some([0.45, 0.69, 0.77]));
 const BASIC: Setting = setting("basic", Variant::Basic, 1.0, Some([0.38, 0.49, 0.70]));
-const STRICT: Setting = Setting {
-    semantics: Semantics::Paper,
-    ..setting("basic, strict", Variant::Basic, 1.0, None)
-};
+const STRICT: Setting =
+    Setting { semantics: Semantics::Paper, ..setting("basic, strict", Variant::Basic, 1.0, None) };
 const EVEN: Setting = setting("frequency 1:1", Variant::Frequency, 1.0, None);
-const TWICE: Setting = setting(
-    "frequency 2:1",
-    Variant::Frequency,
-    2.0,
-    Some([0.28, 0.55, 0.77]),
-);
+const TWICE: Setting = setting("frequency 2:1", Variant::Frequency, 2.0, Some([0.28, 0.55, 0.77]));
 const FIVEFOLD: Setting = setting("frequency 5:1", Variant::Frequency, 5.0, None);
 const PUNISH: Setting = setting("punish", Variant::Punish, 1.0, Some([0.44, 0.55, 0.82]));
 const POLICY: Setting = setting("policy", Variant::Policy, 1.0, Some([0.40, 0.51, 0.68]));
@@ -66,42 +53,22 @@ const FIGURES: [(&str, &[Setting]); 3] = [
 
 /// Where the paper says that one setting is ahead of another, and after how many interactions.
 const COMPARISONS: [(&str, &str, [Setting; 2], usize); 6] = [
-    (
-        "Section 5.2",
-        "Precision is higher without cancel meanings",
-        [RELEASE, BASIC],
-        1000,
-    ),
+    ("Section 5.2", "Precision is higher without cancel meanings", [RELEASE, BASIC], 1000),
     (
         "Section 6.1",
         "Discharging twice as often as cancelling raises precision",
         [TWICE, BASIC],
         1000,
     ),
-    (
-        "Section 6.1",
-        "Learning creates first raises precision even at 1:1",
-        [EVEN, BASIC],
-        1000,
-    ),
-    (
-        "Section 6.2",
-        "Seeing punishments raises precision",
-        [PUNISH, BASIC],
-        1000,
-    ),
+    ("Section 6.1", "Learning creates first raises precision even at 1:1", [EVEN, BASIC], 1000),
+    ("Section 6.2", "Seeing punishments raises precision", [PUNISH, BASIC], 1000),
     (
         "Section 6.3",
         "A policy is ahead of punishments after 100 interactions",
         [POLICY, PUNISH],
         100,
     ),
-    (
-        "Section 6.3",
-        "Punishments are ahead of a policy in the end",
-        [PUNISH, POLICY],
-        1000,
-    ),
+    ("Section 6.3", "Punishments are ahead of a policy in the end", [PUNISH, POLICY], 1000),
 ];
 
 impl Setting {
@@ -110,11 +77,7 @@ impl Setting {
         let mut random = Seed::new(seed).stream("experiment 2");
         let drawn = Community::random(self.variant, WORDS, &mut random);
         (
-            Community {
-                discharge_ratio: self.discharge_ratio,
-                semantics: self.semantics,
-                ..drawn
-            },
+            Community { discharge_ratio: self.discharge_ratio, semantics: self.semantics, ..drawn },
             random,
         )
     }
@@ -127,28 +90,18 @@ impl Setting {
         };
         counts.retain(|count| *count <= lab.scale.size(1000, 50));
         let trials =
-            lab.workers
-                .map(&format!("({}, {method})", self.name), &lab.seeds, |&seed| {
-                    let (community, mut random) = self.community(seed);
-                    Ok(precision_curve(
-                        &community,
-                        self.variant,
-                        method,
-                        &counts,
-                        &mut random,
-                    ))
-                })?;
+            lab.workers.map(&format!("({}, {method})", self.name), &lab.seeds, |&seed| {
+                let (community, mut random) = self.community(seed);
+                Ok(precision_curve(&community, self.variant, method, &counts, &mut random))
+            })?;
         Ok(Curves { counts, trials })
     }
 
     /// The precision of saying that no word means anything.
     fn baseline(&self, seed: u64) -> f64 {
         let (community, _) = self.community(seed);
-        community
-            .specification
-            .iter()
-            .filter(|(_, meaning)| *meaning == Meaning::None)
-            .count() as f64
+        community.specification.iter().filter(|(_, meaning)| *meaning == Meaning::None).count()
+            as f64
             / WORDS as f64
     }
 }
@@ -165,17 +118,11 @@ impl Results {
     fn figure(&self, title: String, settings: &[Setting], learner: usize) -> Figure {
         let curve = |setting: &Setting| self.of(setting)[learner].series(setting.name);
         let quoted = |(colour, setting): (usize, &Setting)| {
-            let values = setting
-                .reference
-                .filter(|_| METHODS[learner] == Method::Paper)?;
+            let values = setting.reference.filter(|_| METHODS[learner] == Method::Paper)?;
             let points = TABLED.map(|count| count as f64).into_iter().zip(values);
             Some(
-                Series::new(
-                    Mark::Hollow,
-                    format!("{}, authors' code", setting.name),
-                    points,
-                )
-                .coloured(colour),
+                Series::new(Mark::Hollow, format!("{}, authors' code", setting.name), points)
+                    .coloured(colour),
             )
         };
         Figure::new(title, "interactions observed", "precision")
@@ -196,18 +143,12 @@ impl Results {
                 table.row(chain!(labels.map(str::to_owned), cells))
             };
             let baseline: Moments = seeds.iter().map(|seed| setting.baseline(*seed)).collect();
-            row(
-                [setting.name, "always None"],
-                TABLED.map(|_| fixed(baseline.mean(), 2)),
-            );
+            row([setting.name, "always None"], TABLED.map(|_| fixed(baseline.mean(), 2)));
             if let Some(values) = setting.reference {
                 row(["", "authors' code"], values.map(|value| fixed(value, 2)));
             }
             for (curves, name) in learners.iter().zip(LEARNERS) {
-                row(
-                    ["", name],
-                    TABLED.map(|count| mean_cell(&curves.mean(count), 2)),
-                );
+                row(["", name], TABLED.map(|count| mean_cell(&curves.mean(count), 2)));
             }
         }
         table
@@ -229,11 +170,7 @@ impl Results {
             };
             Claim::new(source, claim, 3).positive([0, 1].map(gaps))
         });
-        self.0
-            .iter()
-            .filter_map(against_reference)
-            .chain(compared)
-            .collect_vec()
+        self.0.iter().filter_map(against_reference).chain(compared).collect_vec()
     }
 }
 

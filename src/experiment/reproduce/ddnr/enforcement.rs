@@ -27,10 +27,7 @@ fn enforce(
         scene.set(&format!("rounds={ROUNDS}"))?;
         let mut simulation = scene.start()?;
         simulation.run();
-        Ok((
-            scene,
-            simulation.world().resource::<Rounds>().finished().to_vec(),
-        ))
+        Ok((scene, simulation.world().resource::<Rounds>().finished().to_vec()))
     };
     let mut shares = <[Vec<f64>; ROUNDS]>::default();
     lab.workers.for_each(
@@ -39,17 +36,9 @@ fn enforce(
         run,
         |(scene, rounds)| {
             for (shares, round) in shares.iter_mut().zip(rounds) {
-                let (labels, confusion) = (
-                    ["enforced", reviser, &format!("round {}", round.number)],
-                    &round.confusion,
-                );
-                road.record(
-                    study,
-                    labels,
-                    &scene,
-                    &round.norms,
-                    (confusion.accuracy(), confusion),
-                );
+                let (labels, confusion) =
+                    (["enforced", reviser, &format!("round {}", round.number)], &round.confusion);
+                road.record(study, labels, &scene, &round.norms, (confusion.accuracy(), confusion));
                 shares.push(confusion.positive_share());
             }
         },
@@ -58,19 +47,14 @@ fn enforce(
 }
 
 pub fn rounds(lab: &Lab, road: &Road, study: &mut Study) -> anyhow::Result<()> {
-    let runs: Vec<_> = REVISERS
-        .iter()
-        .map(|reviser| enforce(lab, road, study, reviser))
-        .try_collect()?;
+    let runs: Vec<_> =
+        REVISERS.iter().map(|reviser| enforce(lab, road, study, reviser)).try_collect()?;
     let last = |reviser: usize| &runs[reviser][ROUNDS - 1];
 
     let numbers = || 1..=ROUNDS;
-    let mut figure = Figure::new(
-        "Enforcing the revised norms",
-        "round",
-        "share that meet the objective",
-    )
-    .spanning(0.0, 1.0);
+    let mut figure =
+        Figure::new("Enforcing the revised norms", "round", "share that meet the objective")
+            .spanning(0.0, 1.0);
     let header = chain!(
         ["Reviser".to_owned()],
         numbers().map(|round| format!("Round {round}")),
@@ -86,12 +70,8 @@ pub fn rounds(lab: &Lab, road: &Road, study: &mut Study) -> anyhow::Result<()> {
             .zip(&means)
             .map(|(round, shares)| Point::mean(round as f64, shares).within(0.0, 1.0));
         figure = figure.with(Series::line(reviser, points).coloured(colour(reviser)));
-        let jams = [0, ROUNDS - 1].map(|round| {
-            rounds[round]
-                .iter()
-                .filter(|share| **share < JAMMED)
-                .count()
-        });
+        let jams = [0, ROUNDS - 1]
+            .map(|round| rounds[round].iter().filter(|share| **share < JAMMED).count());
         table.row(chain!(
             [format!("`{reviser}`")],
             means.iter().map(|shares| mean_cell(shares, 3)),
@@ -100,10 +80,7 @@ pub fn rounds(lab: &Lab, road: &Road, study: &mut Study) -> anyhow::Result<()> {
     }
     let mut tests = Tests::default();
     for (before, after) in [(0, 1), (1, 2), (1, 3)] {
-        let name = format!(
-            "Round {ROUNDS}: `{}` against `{}`",
-            REVISERS[after], REVISERS[before]
-        );
+        let name = format!("Round {ROUNDS}: `{}` against `{}`", REVISERS[after], REVISERS[before]);
         tests.add(&name, last(before), last(after), [f64::NAN; 2]);
     }
 
@@ -113,9 +90,7 @@ pub fn rounds(lab: &Lab, road: &Road, study: &mut Study) -> anyhow::Result<()> {
          after each round the revised norm is enforced. `none` keeps the first norm. Only `steer` uses a model, and that model \
          is this same simulator, so it is as good as a model can be.",
     );
-    study
-        .page
-        .figure("enforcement", figure, "Means over the trials.");
+    study.page.figure("enforcement", figure, "Means over the trials.");
     study.page.table(table);
     study.page.table(tests.table());
     let claim = "Share of journeys that meet the objective after three enforced revisions";

@@ -15,34 +15,22 @@ const TABLE_7: [(&str, [&str; 2], Stated); 4] = [
     (
         "75-25, training",
         ["75-25 split", "training"],
-        [
-            [0.54, 0.22, 0.11, 0.48, 0.62, 0.64, 0.89],
-            [0.78, 0.15, 0.52, 0.63, 0.76, 0.89, 1.00],
-        ],
+        [[0.54, 0.22, 0.11, 0.48, 0.62, 0.64, 0.89], [0.78, 0.15, 0.52, 0.63, 0.76, 0.89, 1.00]],
     ),
     (
         "75-25, test",
         ["75-25 split", "test"],
-        [
-            [0.53, 0.22, 0.08, 0.50, 0.61, 0.64, 0.87],
-            [0.78, 0.15, 0.49, 0.63, 0.77, 0.90, 1.00],
-        ],
+        [[0.53, 0.22, 0.08, 0.50, 0.61, 0.64, 0.87], [0.78, 0.15, 0.49, 0.63, 0.77, 0.90, 1.00]],
     ),
     (
         "independent, training",
         ["independent test set", "training"],
-        [
-            [0.54, 0.22, 0.11, 0.49, 0.62, 0.63, 0.89],
-            [0.78, 0.15, 0.51, 0.63, 0.75, 0.89, 1.00],
-        ],
+        [[0.54, 0.22, 0.11, 0.49, 0.62, 0.63, 0.89], [0.78, 0.15, 0.51, 0.63, 0.75, 0.89, 1.00]],
     ),
     (
         "independent, test",
         ["independent test set", "test"],
-        [
-            [0.50, 0.25, 0.11, 0.35, 0.61, 0.64, 0.90],
-            [0.59, 0.21, 0.12, 0.38, 0.62, 0.75, 0.90],
-        ],
+        [[0.50, 0.25, 0.11, 0.35, 0.61, 0.64, 0.90], [0.59, 0.21, 0.12, 0.38, 0.62, 0.75, 0.90]],
     ),
 ];
 
@@ -64,19 +52,13 @@ fn trial(road: &Road, seed: u64) -> anyhow::Result<[[Score; 3]; 4]> {
 }
 
 pub fn table_7(lab: &Lab, road: &Road, study: &mut Study) -> anyhow::Result<()> {
-    let trials = lab
-        .workers
-        .map("(Table 7)", &lab.seeds, |&seed| trial(road, seed))?;
+    let trials = lab.workers.map("(Table 7)", &lab.seeds, |&seed| trial(road, seed))?;
     let comparisons = [0, 1, 2, 3]
         .map(|column| Comparison(trials.iter().map(|trial| trial[column].clone()).collect()));
     let mut columns = Vec::new();
     for (comparison, (name, labels, stated)) in comparisons.iter().zip(TABLE_7) {
         comparison.record(lab, road, study, labels)?;
-        columns.push(Accuracies {
-            name,
-            stated,
-            measured: comparison.accuracies(),
-        });
+        columns.push(Accuracies { name, stated, measured: comparison.accuracies() });
     }
     let (held_out, training, independent) = (&columns[1], &columns[2], &columns[3]);
 
@@ -92,10 +74,7 @@ pub fn table_7(lab: &Lab, road: &Road, study: &mut Study) -> anyhow::Result<()> 
         Accuracies::figure("Table 7: unseen traces", &columns),
         "The paper's boxes are drawn from its table.",
     );
-    study.page.table(Accuracies::table(
-        "Table 7. Accuracy before and after alteration.",
-        &columns,
-    ));
+    study.page.table(Accuracies::table("Table 7. Accuracy before and after alteration.", &columns));
     let mut tests = Tests::default();
     tests.add_both("75-25 test", &held_out.measured, [f64::NAN; 2]);
     tests.add_both("Independent test", &independent.measured, [0.39, f64::NAN]);

@@ -34,11 +34,7 @@ pub fn spread(values: &[f64]) -> Spread {
 
 /// Trial by trial.
 pub fn gains(before: &[f64], after: &[f64]) -> Vec<f64> {
-    after
-        .iter()
-        .zip(before)
-        .map(|(after, before)| after - before)
-        .collect()
+    after.iter().zip(before).map(|(after, before)| after - before).collect()
 }
 
 /// Cohen's d.
@@ -48,10 +44,7 @@ pub fn effect(before: &[f64], after: &[f64]) -> f64 {
 
 /// A box in each category.
 pub fn boxes(name: &str, spreads: impl IntoIterator<Item = Spread>) -> Series {
-    let points = spreads
-        .into_iter()
-        .zip(0..)
-        .map(|(spread, x)| Point::boxed(x.into(), spread));
+    let points = spreads.into_iter().zip(0..).map(|(spread, x)| Point::boxed(x.into(), spread));
     Series::new(Mark::Boxes, name, points).coloured(colour(name))
 }
 
@@ -77,13 +70,7 @@ pub struct Accuracies {
 }
 
 impl Accuracies {
-    const ROWS: [&str; 5] = [
-        "paper's original",
-        "original",
-        "paper's ddnr",
-        "ddnr",
-        "exact",
-    ];
+    const ROWS: [&str; 5] = ["paper's original", "original", "paper's ddnr", "ddnr", "exact"];
 
     fn spreads(&self) -> [Spread; 5] {
         let [stated_original, stated_ddnr] = self.stated.map(Spread);
@@ -153,9 +140,7 @@ impl Tests {
             name.to_owned(),
             fixed(mean(&gains), 3),
             fixed(effect(before, after), 2),
-            test.map_or(NO_VALUE.to_owned(), |Wilcoxon { z, p }| {
-                format!("{z:.2}\n{}", p_value(p))
-            }),
+            test.map_or(NO_VALUE.to_owned(), |Wilcoxon { z, p }| format!("{z:.2}\n{}", p_value(p))),
             fixed(stated[0], 2),
             fixed(stated[1], 2),
         ]);
@@ -168,17 +153,7 @@ impl Tests {
         [original, ddnr, exact]: &[Vec<f64>; 3],
         stated: [f64; 2],
     ) {
-        self.add(
-            &format!("{name}: `ddnr` against the original"),
-            original,
-            ddnr,
-            stated,
-        );
-        self.add(
-            &format!("{name}: `exact` against `ddnr`"),
-            ddnr,
-            exact,
-            [f64::NAN; 2],
-        );
+        self.add(&format!("{name}: `ddnr` against the original"), original, ddnr, stated);
+        self.add(&format!("{name}: `exact` against `ddnr`"), ddnr, exact, [f64::NAN; 2]);
     }
 }

@@ -21,11 +21,8 @@ pub(super) const SUBJECT: Subject = Subject {
 };
 
 /// The types of revision, in the paper's order.
-const KINDS: [(Kind, &str); 3] = [
-    (Kind::Weaken, "weakening"),
-    (Kind::Strengthen, "strengthening"),
-    (Kind::Alter, "alteration"),
-];
+const KINDS: [(Kind, &str); 3] =
+    [(Kind::Weaken, "weakening"), (Kind::Strengthen, "strengthening"), (Kind::Alter, "alteration")];
 
 /// What the paper's tables say of a norm. The first four are the cells of its confusion matrix.
 const MEASURES: [&str; 5] = ["TP", "FP", "TN", "FN", "accuracy"];
@@ -33,13 +30,7 @@ const MEASURES: [&str; 5] = ["TP", "FP", "TN", "FN", "accuracy"];
 /// [`MEASURES`], as numbers of traces.
 fn counts(it: &Confusion) -> [usize; 5] {
     let correct = it.true_positive + it.true_negative;
-    [
-        it.true_positive,
-        it.false_positive,
-        it.true_negative,
-        it.false_negative,
-        correct,
-    ]
+    [it.true_positive, it.false_positive, it.true_negative, it.false_negative, correct]
 }
 
 /// [`MEASURES`], as shares of the traces.

@@ -38,11 +38,7 @@ impl Road {
         if lab.scale.quick {
             scene.set("rehearsal_vehicles=100")?;
         }
-        Ok(Self {
-            original,
-            scene,
-            traces,
-        })
+        Ok(Self { original, scene, traces })
     }
 
     /// The data set of a trial with one random norm or two.
@@ -54,22 +50,14 @@ impl Road {
 
     /// Other vehicles than the trial's, under no norm.
     pub fn test_set(&self, seed: u64) -> anyhow::Result<Traces> {
-        Ok(simulate(
-            &self.scene.settings,
-            &[],
-            Seed::new(TEST_SEEDS + seed),
-            self.traces,
-        )?)
+        Ok(simulate(&self.scene.settings, &[], Seed::new(TEST_SEEDS + seed), self.traces)?)
     }
 
     /// The scene whose first round is [`Self::data_set`].
     pub fn scene(&self, seed: u64, norms: usize, reviser: &str) -> anyhow::Result<Scene> {
         let mut scene = self.scene.clone();
         scene.seed = seed;
-        scene.set(&format!(
-            "norms={}",
-            starting_norms(seed, norms).iter().join("; ")
-        ))?;
+        scene.set(&format!("norms={}", starting_norms(seed, norms).iter().join("; ")))?;
         scene.set(&format!("reviser={reviser}"))?;
         Ok(scene)
     }
@@ -87,10 +75,7 @@ impl Road {
             [experiment, method, traces].map(str::to_owned),
             [scene.seed.to_string(), norms.iter().join("; ")],
             [accuracy, confusion.positive_share()].map(|share| share.to_string()),
-            counts(confusion)
-                .into_iter()
-                .take(4)
-                .map(|count| count.to_string()),
+            counts(confusion).into_iter().take(4).map(|count| count.to_string()),
             [window_command(scene, &self.original)]
         ));
     }
@@ -105,13 +90,7 @@ impl Road {
     ) -> anyhow::Result<()> {
         for (&seed, score) in lab.seeds.iter().zip(scores) {
             let scene = self.scene(seed, score.norms.len(), "none")?;
-            self.record(
-                study,
-                labels,
-                &scene,
-                &score.norms,
-                (score.accuracy, &score.confusion),
-            );
+            self.record(study, labels, &scene, &score.norms, (score.accuracy, &score.confusion));
         }
         Ok(())
     }
@@ -150,13 +129,7 @@ pub struct Versions {
 impl Versions {
     /// Has both methods make the revision `request`, seeing only `training`.
     pub fn learn(request: &Request, training: &Traces) -> anyhow::Result<Self> {
-        let revise = |method| {
-            Request {
-                method,
-                ..request.clone()
-            }
-            .revise(training)
-        };
+        let revise = |method| Request { method, ..request.clone() }.revise(training);
         let (ddnr, exact) = (revise(Method::Ddnr)?, revise(Method::Exact)?);
         Ok(Self {
             cut_short: [!ddnr.complete, !exact.complete],
@@ -173,11 +146,7 @@ impl Versions {
 impl DataSet {
     /// The request to alter its norms.
     pub fn request(&self, seed: u64) -> Request {
-        Request {
-            norms: self.norms.clone(),
-            seed,
-            ..Request::default()
-        }
+        Request { norms: self.norms.clone(), seed, ..Request::default() }
     }
 }
 
@@ -187,12 +156,7 @@ pub struct Comparison(pub Vec<[Score; 3]>);
 impl Comparison {
     /// For each version, `value` in each trial.
     pub fn values(&self, value: impl Fn(&Score) -> f64) -> [Vec<f64>; 3] {
-        [0, 1, 2].map(|version| {
-            self.0
-                .iter()
-                .map(|scores| value(&scores[version]))
-                .collect()
-        })
+        [0, 1, 2].map(|version| self.0.iter().map(|scores| value(&scores[version])).collect())
     }
 
     pub fn accuracies(&self) -> [Vec<f64>; 3] {
@@ -201,10 +165,7 @@ impl Comparison {
 
     /// In each trial, the accuracy of giving every trace the commoner label.
     pub fn majority(&self) -> Vec<f64> {
-        let positive = self
-            .0
-            .iter()
-            .map(|[original, ..]| original.confusion.positive_share());
+        let positive = self.0.iter().map(|[original, ..]| original.confusion.positive_share());
         positive.map(|share| share.max(1.0 - share)).collect()
     }
 
@@ -215,12 +176,9 @@ impl Comparison {
         study: &mut Study,
         [experiment, traces]: [&str; 2],
     ) -> anyhow::Result<()> {
-        VERSIONS
-            .iter()
-            .enumerate()
-            .try_for_each(|(version, method)| {
-                let scores = self.0.iter().map(|scores| &scores[version]);
-                road.record_all(lab, study, [experiment, method, traces], scores)
-            })
+        VERSIONS.iter().enumerate().try_for_each(|(version, method)| {
+            let scores = self.0.iter().map(|scores| &scores[version]);
+            road.record_all(lab, study, [experiment, method, traces], scores)
+        })
     }
 }

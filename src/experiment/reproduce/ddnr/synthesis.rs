@@ -90,9 +90,7 @@ impl Pool {
     }
 
     fn effect(&self, measure: usize) -> f64 {
-        self.candidates[measure]
-            .moments()
-            .effect_size(&self.originals[measure].moments())
+        self.candidates[measure].moments().effect_size(&self.originals[measure].moments())
     }
 }
 
@@ -101,23 +99,16 @@ pub fn table_4_and_figure_6(lab: &Lab, road: &Road, study: &mut Study) -> anyhow
         let data = road.data_set(seed, 1)?;
         let mut sets = Vec::new();
         for (kind, _) in KINDS {
-            let request = Request {
-                kinds: vec![kind],
-                ..data.request(seed)
-            };
+            let request = Request { kinds: vec![kind], ..data.request(seed) };
             sets.push(request.candidates(&data.traces)?[0].confusions(&data.traces)?);
         }
         Ok((data.traces.score(&data.norms)?.confusion, sets))
     };
     let (mut originals, mut pools) = (Vec::new(), <[Pool; 3]>::default());
-    lab.workers
-        .for_each("(Table 4)", &lab.seeds, synthesise, |(original, sets)| {
-            pools
-                .iter_mut()
-                .zip(sets)
-                .for_each(|(pool, set)| pool.add(&original, set));
-            originals.push(shares(&original));
-        })?;
+    lab.workers.for_each("(Table 4)", &lab.seeds, synthesise, |(original, sets)| {
+        pools.iter_mut().zip(sets).for_each(|(pool, set)| pool.add(&original, set));
+        originals.push(shares(&original));
+    })?;
     let originals =
         [0, 1, 2, 3, 4].map(|measure| originals.iter().map(|it| it[measure]).collect::<Spread>());
 
@@ -149,39 +140,25 @@ pub fn table_4_and_figure_6(lab: &Lab, road: &Road, study: &mut Study) -> anyhow
             0.05,
             alone(accuracy),
         ),
-        Claim::new(
-            "Table 4a",
-            "Share of traces that violate the original norms",
-            2,
-        )
-        .about(0.07, 0.02, alone(true_negative + false_negative)),
+        Claim::new("Table 4a", "Share of traces that violate the original norms", 2).about(
+            0.07,
+            0.02,
+            alone(true_negative + false_negative),
+        ),
         Claim::new("Table 4b", "Candidates for each alteration", 0).about(
             218.0,
             50.0,
             alone(spread(&altered.sizes).mean()),
         ),
-        exceptions(
-            "Weakened norms that lose compliant traces (H1.2)",
-            weakened.stricter,
+        exceptions("Weakened norms that lose compliant traces (H1.2)", weakened.stricter),
+        exceptions("Strengthened norms that lose violating traces (H1.3)", strengthened.laxer),
+        large("Size of the fall in FN on weakening (Cohen's d)", -weakened.effect(3)),
+        large("Size of the fall in FP on strengthening (Cohen's d)", -strengthened.effect(1)),
+        Claim::new("Figure 6", "Size of the fall in FP on alteration (Cohen's d)", 2).between(
+            (0.2, 0.5),
+            0.1,
+            alone(-altered.effect(1)),
         ),
-        exceptions(
-            "Strengthened norms that lose violating traces (H1.3)",
-            strengthened.laxer,
-        ),
-        large(
-            "Size of the fall in FN on weakening (Cohen's d)",
-            -weakened.effect(3),
-        ),
-        large(
-            "Size of the fall in FP on strengthening (Cohen's d)",
-            -strengthened.effect(1),
-        ),
-        Claim::new(
-            "Figure 6",
-            "Size of the fall in FP on alteration (Cohen's d)",
-            2,
-        )
-        .between((0.2, 0.5), 0.1, alone(-altered.effect(1))),
     ]);
     Ok(())
 }
@@ -194,12 +171,8 @@ fn figure_6(study: &mut Study, pools: &[Pool; 3], traces: f64) {
     let cells = &MEASURES[..4];
     let caption = "Figure 6d. The change from each candidate's original, in per cent of the traces: mean ± SD, and Cohen's d.";
     let mut table = Table::new(caption, chain!([&""], cells)).styled([0], Style::Prose);
-    let mut figure = Figure::new(
-        "Figure 6: all candidates",
-        "",
-        "change, per cent of the traces",
-    )
-    .over(cells);
+    let mut figure =
+        Figure::new("Figure 6: all candidates", "", "change, per cent of the traces").over(cells);
     for (place, (pool, (_, kind))) in pools.iter().zip(KINDS).enumerate() {
         let changes = [0, 1, 2, 3].map(|measure| scaled(&pool.changes[measure], 100.0 / traces));
         figure = figure.with(boxes(kind, changes).coloured([5, 4, 3][place]));
@@ -211,16 +184,9 @@ fn figure_6(study: &mut Study, pools: &[Pool; 3], traces: f64) {
                 fixed(pool.effect(measure), 2)
             )
         };
-        table.row(chain!(
-            [kind.to_owned()],
-            changes.into_iter().enumerate().map(cell)
-        ));
+        table.row(chain!([kind.to_owned()], changes.into_iter().enumerate().map(cell)));
     }
-    study.page.figure(
-        "figure-6",
-        figure,
-        "Each candidate against its own original.",
-    );
+    study.page.figure("figure-6", figure, "Each candidate against its own original.");
     study.page.table(table);
 }
 
@@ -231,22 +197,14 @@ fn table_4(study: &mut Study, originals: &[Spread; 5], pools: &[Pool; 3], traces
     );
     let mut row = |labels: [&str; 2], ours: Spread, stated: [f64; 7], decimals| {
         let cell = |(ours, stated)| beside(fixed(ours, decimals), fixed(stated, decimals));
-        table.row(chain!(
-            labels.map(str::to_owned),
-            ours.0.into_iter().zip(stated).map(cell)
-        ));
+        table.row(chain!(labels.map(str::to_owned), ours.0.into_iter().zip(stated).map(cell)));
     };
     for (place, measure) in MEASURES.into_iter().enumerate() {
         let group = if place == 0 { "original norms" } else { "" };
         row([group, measure], originals[place], ORIGINALS[place], 2);
     }
     for (kind, pool) in pools.iter().enumerate() {
-        row(
-            [KINDS[kind].1, "number of norms"],
-            spread(&pool.sizes),
-            SIZES[kind],
-            0,
-        );
+        row([KINDS[kind].1, "number of norms"], spread(&pool.sizes), SIZES[kind], 0);
         for (place, measure) in MEASURES.into_iter().enumerate() {
             row(
                 ["", measure],

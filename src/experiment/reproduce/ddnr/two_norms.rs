@@ -11,24 +11,15 @@ use crate::revision::{Confusion, Request, Score};
 
 /// Table 6: the original and revised norms, independent and then combined.
 const TABLE_6: [Stated; 2] = [
-    [
-        [0.50, 0.25, 0.06, 0.25, 0.61, 0.63, 0.93],
-        [0.74, 0.13, 0.50, 0.63, 0.72, 0.82, 1.00],
-    ],
-    [
-        [0.47, 0.28, 0.00, 0.16, 0.61, 0.63, 0.93],
-        [0.68, 0.18, 0.00, 0.61, 0.63, 0.77, 0.99],
-    ],
+    [[0.50, 0.25, 0.06, 0.25, 0.61, 0.63, 0.93], [0.74, 0.13, 0.50, 0.63, 0.72, 0.82, 1.00]],
+    [[0.47, 0.28, 0.00, 0.16, 0.61, 0.63, 0.93], [0.68, 0.18, 0.00, 0.61, 0.63, 0.77, 0.99]],
 ];
 /// Cohen's d and Wilcoxon's z for each.
 const GAINS: [[f64; 2]; 2] = [[1.205, 7.9607], [0.892, 7.3738]];
 /// Figure 9: the original norms, independent and combined.
 const FIGURE_9: [Matrix; 3] = [
     [[689.8, 8.9, 34.08, 0.08], [687.95, 19.63, 59.58, 1.41]],
-    [
-        [640.52, 11.24, 64.37, 16.73],
-        [207.39, 29.53, 220.57, 311.08],
-    ],
+    [[640.52, 11.24, 64.37, 16.73], [207.39, 29.53, 220.57, 311.08]],
     [[694.55, 0.45, 21.47, 16.39], [355.45, 2.36, 101.28, 309.48]],
 ];
 
@@ -38,21 +29,13 @@ type Matrix = [[f64; 4]; 2];
 
 fn matrix(score: &Score) -> Matrix {
     let by_label = |it: &Confusion| {
-        [
-            (it.true_positive, it.false_negative),
-            (it.false_positive, it.true_negative),
-        ]
+        [(it.true_positive, it.false_negative), (it.false_positive, it.true_negative)]
     };
     [0, 1].map(|label| {
         let (neither, either) = by_label(&score.confusion)[label];
         let [speed, distance] = [0, 1].map(|norm| by_label(&score.each[norm])[label].1);
-        [
-            neither,
-            either - speed,
-            either - distance,
-            speed + distance - either,
-        ]
-        .map(|count| count as f64)
+        [neither, either - speed, either - distance, speed + distance - either]
+            .map(|count| count as f64)
     })
 }
 
@@ -68,18 +51,11 @@ pub fn table_6_and_figure_9(lab: &Lab, road: &Road, study: &mut Study) -> anyhow
     let trials = lab.workers.map("(Table 6)", &lab.seeds, |&seed| {
         let data = road.data_set(seed, 2)?;
         let revise = |independent| {
-            let request = Request {
-                independent,
-                ..data.request(seed)
-            };
+            let request = Request { independent, ..data.request(seed) };
             Versions::learn(&request, &data.traces)
         };
         let (apart, together) = (revise(true)?, revise(false)?);
-        Ok((
-            apart.scored_on(&data.traces)?,
-            together.scored_on(&data.traces)?,
-            together.cut_short,
-        ))
+        Ok((apart.scored_on(&data.traces)?, together.scored_on(&data.traces)?, together.cut_short))
     })?;
     let (independent, combined, cut_short): (_, _, Vec<_>) = trials.into_iter().collect();
     let [ddnr_cut, exact_cut] =
@@ -111,10 +87,7 @@ pub fn table_6_and_figure_9(lab: &Lab, road: &Road, study: &mut Study) -> anyhow
         Accuracies::figure("Table 6: two norms", &columns),
         "The paper's boxes are drawn from its table.",
     );
-    study.page.table(Accuracies::table(
-        "Table 6. Accuracy before and after alteration.",
-        &columns,
-    ));
+    study.page.table(Accuracies::table("Table 6. Accuracy before and after alteration.", &columns));
     let mut tests = Tests::default();
     for (column, stated) in columns.iter().zip(GAINS) {
         tests.add_both(column.name, &column.measured, stated);
@@ -130,10 +103,7 @@ pub fn table_6_and_figure_9(lab: &Lab, road: &Road, study: &mut Study) -> anyhow
 
     let lead = |ahead: &Comparison, behind: &Comparison, value: fn(&Score) -> f64| {
         [1, 2].map(|version| {
-            moments(&gains(
-                &behind.values(value)[version],
-                &ahead.values(value)[version],
-            ))
+            moments(&gains(&behind.values(value)[version], &ahead.values(value)[version]))
         })
     };
     study.findings.extend([
@@ -142,30 +112,21 @@ pub fn table_6_and_figure_9(lab: &Lab, road: &Road, study: &mut Study) -> anyhow
             &combined,
             partly_correct,
         )),
-        Claim::new(
-            "Figure 9",
-            "More fully correct positive traces if combined",
-            0,
-        )
-        .positive(lead(&combined, &independent, |score| matrix(score)[0][0])),
+        Claim::new("Figure 9", "More fully correct positive traces if combined", 0).positive(lead(
+            &combined,
+            &independent,
+            |score| matrix(score)[0][0],
+        )),
     ]);
     Ok(())
 }
 
 fn figure_9(independent: &Comparison, combined: &Comparison) -> Table {
-    let header = [
-        "Norms",
-        "Traces",
-        "Violate neither",
-        "Distance only",
-        "Speed only",
-        "Violate both",
-    ];
-    let mut table = Table::new(
-        "Figure 9. The confusion matrices, as mean numbers of traces.",
-        header,
-    )
-    .styled(0..2, Style::Prose);
+    let header =
+        ["Norms", "Traces", "Violate neither", "Distance only", "Speed only", "Violate both"];
+    let mut table =
+        Table::new("Figure 9. The confusion matrices, as mean numbers of traces.", header)
+            .styled(0..2, Style::Prose);
     for (name, comparison, version, stated) in [
         ("original", combined, 0, Some(FIGURE_9[0])),
         ("`ddnr`, independent", independent, 1, Some(FIGURE_9[1])),
@@ -173,10 +134,7 @@ fn figure_9(independent: &Comparison, combined: &Comparison) -> Table {
         ("`exact`, independent", independent, 2, None),
         ("`exact`, combined", combined, 2, None),
     ] {
-        for (label, labels) in [[name, "positive"], ["", "negative"]]
-            .into_iter()
-            .enumerate()
-        {
+        for (label, labels) in [[name, "positive"], ["", "negative"]].into_iter().enumerate() {
             let cell = |column: usize| {
                 let ours = fixed(
                     mean(&comparison.values(|score| matrix(score)[label][column])[version]),

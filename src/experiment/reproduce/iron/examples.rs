@@ -23,9 +23,7 @@ pub fn single_runs(lab: &Lab, study: &mut Study, methods: &[Method; 4]) -> anyho
         let mut history = Vec::new();
         let run = Setup::new(lab, EXAMPLE_RATE, method.settings)?
             .run(lab.seeds[0], |moment| history.push(moment))?;
-        let steps = history
-            .iter()
-            .map(|moment| (moment.tick as f64, moment.system as f64));
+        let steps = history.iter().map(|moment| (moment.tick as f64, moment.system as f64));
         systems = systems.with(Series::new(Mark::Steps, method.name, steps));
         if method.name != "base" {
             study.page.figure(
@@ -37,26 +35,12 @@ pub fn single_runs(lab: &Lab, study: &mut Study, methods: &[Method; 4]) -> anyho
     }
     study.page.figure("figure-8", systems, "Each line ends where its run does. In the paper's run IRON tries 41 systems, and BASE 251 without converging.");
 
-    let columns = [
-        "norms_in_force",
-        "predicates",
-        "explored",
-        "systems_tried",
-        "last_change",
-    ];
-    let header = [
-        "",
-        "Norms",
-        "Predicates",
-        "Norms explored",
-        "Systems tried",
-        "Tick of last change",
-    ];
-    let mut table = Table::new(
-        format!("The paper's run beside our means at {EXAMPLE_RATE}."),
-        header,
-    )
-    .styled([0], Style::Prose);
+    let columns = ["norms_in_force", "predicates", "explored", "systems_tried", "last_change"];
+    let header =
+        ["", "Norms", "Predicates", "Norms explored", "Systems tried", "Tick of last change"];
+    let mut table =
+        Table::new(format!("The paper's run beside our means at {EXAMPLE_RATE}."), header)
+            .styled([0], Style::Prose);
     table.row(["Paper's run of IRON", "5", "8", "41", "41", "1375"]);
     for method in methods {
         table.row(chain!(
@@ -73,12 +57,8 @@ pub fn single_runs(lab: &Lab, study: &mut Study, methods: &[Method; 4]) -> anyho
     ] {
         let values = [iron, cover].map(|method| method.at(EXAMPLE_RATE).mean(field).mean());
         study.findings.push(
-            Claim::new(
-                "Figure 6",
-                &format!("{claim} (the paper's one run, our mean)"),
-                1,
-            )
-            .about(stated, margin, values),
+            Claim::new("Figure 6", &format!("{claim} (the paper's one run, our mean)"), 1)
+                .about(stated, margin, values),
         );
     }
     Ok(())
@@ -89,22 +69,14 @@ fn figure_6(name: &str, history: &[Moment]) -> Figure {
         Series::new(
             Mark::Steps,
             name,
-            history
-                .iter()
-                .enumerate()
-                .map(|(change, moment)| (change as f64, value(moment))),
+            history.iter().enumerate().map(|(change, moment)| (change as f64, value(moment))),
         )
     };
-    Figure::new(
-        format!("Figure 6: one run of {name}"),
-        "normative change",
-        "count",
-    )
-    .with(steps("norms explored", |moment| moment.explored as f64))
-    .with(steps("norms in force", |moment| moment.in_force as f64))
-    .with(steps("predicates", |moment| moment.predicates as f64))
-    .with(steps(
-        "new collisions in 100 ticks, mean so far",
-        |moment| 100.0 * moment.unregulated_collisions / moment.tick.max(1) as f64,
-    ))
+    Figure::new(format!("Figure 6: one run of {name}"), "normative change", "count")
+        .with(steps("norms explored", |moment| moment.explored as f64))
+        .with(steps("norms in force", |moment| moment.in_force as f64))
+        .with(steps("predicates", |moment| moment.predicates as f64))
+        .with(steps("new collisions in 100 ticks, mean so far", |moment| {
+            100.0 * moment.unregulated_collisions / moment.tick.max(1) as f64
+        }))
 }

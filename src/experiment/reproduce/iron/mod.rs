@@ -44,34 +44,21 @@ impl Method {
         for rate in RATES {
             batches.push(Setup::new(lab, rate, settings)?.batch(lab, study, name)?);
         }
-        Ok(Self {
-            name,
-            settings,
-            batches,
-        })
+        Ok(Self { name, settings, batches })
     }
 
     fn at(&self, rate: f64) -> &Batch {
-        &self.batches[RATES
-            .iter()
-            .position(|known| *known == rate)
-            .expect("the rate was run")]
+        &self.batches[RATES.iter().position(|known| *known == rate).expect("the rate was run")]
     }
 
     fn line(&self, name: &str, point: impl Fn(f64, &Batch) -> Point) -> Series {
-        Series::line(
-            name,
-            RATES.into_iter().map(|rate| point(rate, self.at(rate))),
-        )
+        Series::line(name, RATES.into_iter().map(|rate| point(rate, self.at(rate))))
     }
 
     /// The mean of `value` over the rates from `low` to `high`.
     fn across(&self, low: f64, high: f64, value: impl Fn(f64, &Batch) -> f64) -> f64 {
         let rates = RATES.into_iter().filter(|rate| (low..=high).contains(rate));
-        rates
-            .map(|rate| value(rate, self.at(rate)))
-            .collect::<Moments>()
-            .mean()
+        rates.map(|rate| value(rate, self.at(rate))).collect::<Moments>().mean()
     }
 }
 
@@ -98,12 +85,7 @@ fn study(lab: &Lab) -> anyhow::Result<Study> {
         Method::run(lab, &mut study, "iron", &["strategy=iron"])?,
         Method::run(lab, &mut study, "base", &["strategy=base"])?,
         Method::run(lab, &mut study, "cover", &["strategy=cover", "audit=true"])?,
-        Method::run(
-            lab,
-            &mut study,
-            "cover, no audit",
-            &["strategy=cover", "audit=false"],
-        )?,
+        Method::run(lab, &mut study, "cover, no audit", &["strategy=cover", "audit=false"])?,
     ];
     examples::single_runs(lab, &mut study, &methods)?;
     systems::table_3(lab, &mut study, &methods)?;

@@ -31,11 +31,7 @@ const RECORDED: [&str; 13] = [
 ];
 
 pub fn new_study() -> Study {
-    Study::new(chain!(
-        ["method", "infringement"],
-        RECORDED,
-        ["norms", "command"]
-    ))
+    Study::new(chain!(["method", "infringement"], RECORDED, ["norms", "command"]))
 }
 
 /// The junction with some settings, each as `KEY=VALUE`.
@@ -62,19 +58,14 @@ impl Setup {
         let original = lab.catalog.scene("junction")?;
         let mut scene = original.clone();
         // Section 5.1.
-        let limits = lab.scale.size(
-            ["max_ticks=50000", "stable_ticks=10000"],
-            ["max_ticks=800", "stable_ticks=300"],
-        );
+        let limits = lab
+            .scale
+            .size(["max_ticks=50000", "stable_ticks=10000"], ["max_ticks=800", "stable_ticks=300"]);
         let rate = format!("infringement={infringement}");
         for setting in chain!(limits, [&*rate], settings.iter().copied()) {
             scene.set(setting)?;
         }
-        Ok(Self {
-            original,
-            scene,
-            infringement,
-        })
+        Ok(Self { original, scene, infringement })
     }
 
     /// One run, of which `watch` sees each change and the end.
@@ -85,20 +76,15 @@ impl Setup {
         // The scene's own verdict would also try the system without each of its norms.
         scene.set("verdict=false")?;
         let mut simulation = scene.start()?;
-        let collisions = scene
-            .model
-            .metrics()
-            .iter()
-            .find(|metric| metric.key == "unregulated_collisions");
+        let collisions =
+            scene.model.metrics().iter().find(|metric| metric.key == "unregulated_collisions");
         let collisions = collisions.expect("the junction counts collisions");
         let mut systems = HashMap::new();
         loop {
             let network = simulation.world().resource::<Regulator>().network();
             if simulation.tick() == 0 || simulation.finished() || !network.changes().is_empty() {
-                let (members, next) = (
-                    network.in_force().map(|node| node.id).collect_vec(),
-                    systems.len(),
-                );
+                let (members, next) =
+                    (network.in_force().map(|node| node.id).collect_vec(), systems.len());
                 watch(Moment {
                     tick: simulation.tick(),
                     in_force: members.len(),
@@ -125,9 +111,7 @@ impl Setup {
     /// A run on each seed, recorded in `study` under `method`.
     pub fn batch(&self, lab: &Lab, study: &mut Study, method: &str) -> anyhow::Result<Batch> {
         let what = format!("({method}, infringement {})", self.infringement);
-        let runs = lab
-            .workers
-            .map(&what, &lab.seeds, |&seed| self.run(seed, drop))?;
+        let runs = lab.workers.map(&what, &lab.seeds, |&seed| self.run(seed, drop))?;
         for run in &runs {
             let results = RECORDED.map(|field| result_cell(run.fields.get(field)));
             study.record(chain!(
@@ -153,12 +137,9 @@ impl Run {
         let (examiner, traffic) = (world.resource::<Examiner>(), world.resource());
         let norms = world.resource::<Regulator>().network().system();
         let verdict = examiner.verdict(&norms, traffic);
-        let throughput = verdict
-            .is_safe()
-            .then(|| examiner.throughput(&norms, traffic));
+        let throughput = verdict.is_safe().then(|| examiner.throughput(&norms, traffic));
         self.fields.insert("verdict".into(), verdict.name().into());
-        self.fields
-            .insert("compliant_throughput".into(), throughput.into());
+        self.fields.insert("compliant_throughput".into(), throughput.into());
     }
 
     pub fn number(&self, field: &str) -> f64 {
@@ -180,10 +161,7 @@ impl Run {
 
     /// The normative system, as text that is the same for the same norms.
     pub fn system(&self) -> String {
-        self.norms()
-            .filter_map(|norm| norm["text"].as_str())
-            .sorted()
-            .join("; ")
+        self.norms().filter_map(|norm| norm["text"].as_str()).sorted().join("; ")
     }
 }
 
@@ -197,10 +175,7 @@ impl Batch {
 
     /// Over all runs, as zeros and ones.
     pub fn convergence(&self) -> Moments {
-        self.0
-            .iter()
-            .map(|run| f64::from(run.converged()))
-            .collect()
+        self.0.iter().map(|run| f64::from(run.converged())).collect()
     }
 
     /// Over converged runs.
@@ -215,18 +190,12 @@ impl Batch {
 
     /// The share of converged runs with this verdict.
     pub fn share_judged(&self, verdict: &str) -> f64 {
-        self.converged()
-            .map(|run| f64::from(run.verdict() == verdict))
-            .collect::<Moments>()
-            .mean()
+        self.converged().map(|run| f64::from(run.verdict() == verdict)).collect::<Moments>().mean()
     }
 
     /// Over all runs, as zeros and ones: whether it converged to norms that are proved safe.
     pub fn success(&self) -> Moments {
-        self.0
-            .iter()
-            .map(|run| f64::from(run.verdict() == "proved"))
-            .collect()
+        self.0.iter().map(|run| f64::from(run.verdict() == "proved")).collect()
     }
 
     /// How many different systems were converged to, for each run (section 5.2.2).
@@ -236,10 +205,6 @@ impl Batch {
 
     /// `value` of each run, less that of the same seed in `other`.
     pub fn lead_over(&self, other: &Self, value: impl Fn(&Run) -> f64) -> Moments {
-        self.0
-            .iter()
-            .zip(&other.0)
-            .map(|(ours, theirs)| value(ours) - value(theirs))
-            .collect()
+        self.0.iter().zip(&other.0).map(|(ours, theirs)| value(ours) - value(theirs)).collect()
     }
 }

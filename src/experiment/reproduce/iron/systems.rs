@@ -13,19 +13,10 @@ use crate::experiment::statistics::Moments;
 /// Table III: each norm with its effectiveness and necessity.
 const TABLE_3: [(&str, [f64; 2]); 5] = [
     ("left(car-heading-right) -> prh(go)", [0.86, 0.90]),
-    (
-        "left(car-heading-left) & front(car-heading-left) -> prh(go)",
-        [0.87, 0.73],
-    ),
-    (
-        "front(car-heading-right) & right(car-heading-right) -> prh(go)",
-        [0.86, 0.81],
-    ),
+    ("left(car-heading-left) & front(car-heading-left) -> prh(go)", [0.87, 0.73]),
+    ("front(car-heading-right) & right(car-heading-right) -> prh(go)", [0.86, 0.81]),
     ("front(car-same-heading) -> prh(go)", [0.83, 0.33]),
-    (
-        "front(car-heading-left) & right(car-heading-left) -> prh(go)",
-        [0.81, 0.75],
-    ),
+    ("front(car-heading-left) & right(car-heading-left) -> prh(go)", [0.81, 0.75]),
 ];
 
 /// Table III as [`Run::system`] gives it.
@@ -35,11 +26,7 @@ fn papers_system() -> String {
 
 fn runs_ending_on_table_3(method: &Method) -> usize {
     let system = papers_system();
-    method
-        .at(EXAMPLE_RATE)
-        .converged()
-        .filter(|run| run.system() == system)
-        .count()
+    method.at(EXAMPLE_RATE).converged().filter(|run| run.system() == system).count()
 }
 
 pub fn table_3(
@@ -66,11 +53,8 @@ pub fn table_3(
     for ((text, stated), number) in TABLE_3.into_iter().zip(1..) {
         let mut row = vec![format!("n{number}"), text.to_owned()];
         for (score, stated, gap) in izip!(SCORES, stated, &mut largest_gaps) {
-            let instances = enforced
-                .0
-                .iter()
-                .flat_map(Run::norms)
-                .filter(|norm| norm["text"] == text);
+            let instances =
+                enforced.0.iter().flat_map(Run::norms).filter(|norm| norm["text"] == text);
             let values: Moments = instances.filter_map(|norm| norm[score].as_f64()).collect();
             // In this order a missing score is the largest gap of all.
             *gap = std::cmp::max_by(*gap, (values.mean() - stated).abs(), f64::total_cmp);
@@ -83,19 +67,11 @@ pub fn table_3(
 
     let counts = [iron, cover].map(runs_ending_on_table_3);
     let shown = counts.map(|count| format!("{count} of {}", lab.seeds.len()));
-    let claim = Claim::new(
-        "Table III",
-        "Runs that converge to exactly these five norms",
-        0,
-    );
-    study
-        .findings
-        .push(claim.holds("some", counts[0] > 0, shown));
+    let claim = Claim::new("Table III", "Runs that converge to exactly these five norms", 0);
+    study.findings.push(claim.holds("some", counts[0] > 0, shown));
     for (score, gap) in SCORES.into_iter().zip(largest_gaps) {
         let claim = format!("Largest gap of the five from their stated {score}");
-        study
-            .findings
-            .push(Claim::new("Table III", &claim, 2).about(0.0, 0.1, [gap, f64::NAN]));
+        study.findings.push(Claim::new("Table III", &claim, 2).about(0.0, 0.1, [gap, f64::NAN]));
     }
     Ok(())
 }
@@ -123,31 +99,21 @@ pub fn if_everyone_obeys(study: &mut Study, methods: &[Method; 4]) {
             "Share of converged systems that are found to collide if all obey",
             2,
         )
-        .about(
-            0.0,
-            0.05,
-            [iron, cover].map(|method| share(method, "collision")),
-        ),
+        .about(0.0, 0.05, [iron, cover].map(|method| share(method, "collision"))),
         Claim::new(
             NO_VALUE,
             "Share that are proved free of both collisions and deadlock, at 0.3",
             2,
         )
         .unclaimed([iron, cover].map(|method| share(method, "proved"))),
-        Claim::new(
-            NO_VALUE,
-            "The same, with cover's audit and model taken away",
-            2,
-        )
-        .unclaimed([iron, observing].map(|method| share(method, "proved"))),
+        Claim::new(NO_VALUE, "The same, with cover's audit and model taken away", 2)
+            .unclaimed([iron, observing].map(|method| share(method, "proved"))),
     ]);
 }
 
 fn proved(methods: &[Method]) -> Figure {
     let line = |method: &Method| {
-        method.line(method.name, |rate, batch| {
-            Point::share(rate, &batch.success())
-        })
+        method.line(method.name, |rate, batch| Point::share(rate, &batch.success()))
     };
     Figure::new("Converged and proved safe", RATE, "share of all runs")
         .spanning(0.0, 1.0)
@@ -157,11 +123,9 @@ fn proved(methods: &[Method]) -> Figure {
 fn verdicts(methods: &[Method]) -> Table {
     const VERDICTS: [&str; 3] = ["proved", "collision", "deadlock"];
     let caption = format!("The verdicts at an infringement rate of {EXAMPLE_RATE}.");
-    let mut table = Table::new(
-        caption,
-        chain!(["", "Converged runs", "Table III exactly"], VERDICTS),
-    )
-    .styled([0], Style::Prose);
+    let mut table =
+        Table::new(caption, chain!(["", "Converged runs", "Table III exactly"], VERDICTS))
+            .styled([0], Style::Prose);
     for method in methods {
         let runs = || method.at(EXAMPLE_RATE).converged();
         let exact = runs_ending_on_table_3(method);
@@ -175,24 +139,14 @@ fn verdicts(methods: &[Method]) -> Table {
 }
 
 fn commonest_systems(methods: &[Method]) -> Table {
-    let header = [
-        "",
-        "Runs",
-        "Norms",
-        "Predicates",
-        "Verdict",
-        "Cars a tick\nif all obey",
-        "Open one",
-    ];
+    let header =
+        ["", "Runs", "Norms", "Predicates", "Verdict", "Cars a tick\nif all obey", "Open one"];
     let mut table = Table::new("Each method's three commonest systems", header)
         .styled([0, 4], Style::Prose)
         .styled([2, 6], Style::Code)
         .folded();
     for method in methods {
-        let by_system = method
-            .at(EXAMPLE_RATE)
-            .converged()
-            .into_group_map_by(|run| run.system());
+        let by_system = method.at(EXAMPLE_RATE).converged().into_group_map_by(|run| run.system());
         let ranked = by_system
             .iter()
             .sorted_by_key(|(system, runs)| (std::cmp::Reverse(runs.len()), *system));

@@ -57,10 +57,7 @@ pub fn section_7(lab: &Lab, study: &mut Study, usual: &Batch) -> anyhow::Result<
             &format!("generalise_effectiveness={effectiveness}"),
             &format!("generalise_necessity={necessity}"),
         ];
-        let name = format!(
-            "iron, specialise {}, generalise {}",
-            LEVELS[down], LEVELS[up]
-        );
+        let name = format!("iron, specialise {}, generalise {}", LEVELS[down], LEVELS[up]);
         let batch = Setup::new(lab, EXAMPLE_RATE, &settings)?.batch(lab, study, &name)?;
         let levels = [
             format!("{} ({below})", LEVELS[down]),
@@ -81,31 +78,17 @@ pub fn section_7(lab: &Lab, study: &mut Study, usual: &Batch) -> anyhow::Result<
          specialising with high for generalising (effectiveness, necessity) is its stated configuration; the other levels are ours."
     ));
     for (name, label, value) in [
-        (
-            "predicates",
-            "predicates at the end",
-            predicates as fn(&Run) -> f64,
-        ),
-        (
-            "conflicts",
-            "unregulated collisions in 1,000 ticks",
-            conflicts,
-        ),
+        ("predicates", "predicates at the end", predicates as fn(&Run) -> f64),
+        ("conflicts", "unregulated collisions in 1,000 ticks", conflicts),
     ] {
         let dots = |up: usize| {
             let points =
                 (0..3).map(|down| Point::mean(down as f64, &over_all(at(down, up), value)));
             Series::new(Mark::Dots, format!("generalise {}", LEVELS[up]), points)
         };
-        let figure = Figure::new(
-            format!("Thresholds and {name}"),
-            "specialisation thresholds",
-            label,
-        );
-        let figure = figure
-            .over(LEVELS)
-            .spanning(0.0, 0.0)
-            .with_all((0..3).map(dots));
+        let figure =
+            Figure::new(format!("Thresholds and {name}"), "specialisation thresholds", label);
+        let figure = figure.over(LEVELS).spanning(0.0, 0.0).with_all((0..3).map(dots));
         study.page.figure(
             &format!("thresholds-{name}"),
             figure,
@@ -118,12 +101,11 @@ pub fn section_7(lab: &Lab, study: &mut Study, usual: &Batch) -> anyhow::Result<
     let claim = |text| Claim::new("Section 7", text, 1);
     let alone = |gaps| [gaps, Moments::default()];
     study.findings.extend([
-        Claim::new(
-            "Section 5.1",
-            "Predicates with the thresholds exactly as stated",
-            1,
-        )
-        .about(10.5, 1.5, [stated.mean("predicates").mean(), f64::NAN]),
+        Claim::new("Section 5.1", "Predicates with the thresholds exactly as stated", 1).about(
+            10.5,
+            1.5,
+            [stated.mean("predicates").mean(), f64::NAN],
+        ),
         claim("Predicates saved by high specialisation thresholds")
             .positive(alone(stated.lead_over(at(2, 2), predicates))),
         claim("Conflicts in 1,000 ticks added by high specialisation thresholds")

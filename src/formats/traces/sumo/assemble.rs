@@ -14,11 +14,7 @@ use crate::revision::{Aggregate, Criterion, Objective, Value};
 
 /// What norms speak of unless told otherwise: who and where, what a driver chooses, and until where. Emissions and
 /// times are what objectives are made of, and "do not emit" is no norm to drive by.
-const VOCABULARY: [&[&str]; 3] = [
-    &["section>=", "type"],
-    &["speed>=", "gap<="],
-    &["section>="],
-];
+const VOCABULARY: [&[&str]; 3] = [&["section>=", "type"], &["speed>=", "gap<="], &["section>="]];
 
 /// A constant of each trace that holds an aggregate over time steps, named as it is written: `mean(speed)`.
 struct Summarised {
@@ -43,36 +39,22 @@ pub fn traces(mut runs: Runs, into: &mut Collector) -> Result<(), String> {
     }
     let order = runs.roads.in_travel_order().filter(|_| !is_by_distance);
     into.origin.vocabulary = Some(VOCABULARY);
-    into.origin
-        .notes
-        .push(sections_in_words(&runs, cut, order.is_some()));
+    into.origin.notes.push(sections_in_words(&runs, cut, order.is_some()));
 
     let section = runs.has_steps().then(|| into.column("section"));
     let vehicle_type = (!runs.types.is_empty()).then(|| into.column("type"));
-    let of_steps = runs
-        .steps
-        .variables
-        .iter()
-        .map(|it| column(it, cut != Sections::Step, into))
-        .collect_vec();
+    let of_steps =
+        runs.steps.variables.iter().map(|it| column(it, cut != Sections::Step, into)).collect_vec();
     let edge = (!runs.roads.edges.is_empty()).then(|| into.reserved_column("edge"));
     let time = runs.has_steps().then(|| into.reserved_column("time"));
     if time.is_some() {
         into.describe("time", Measure::in_unit("s"));
     }
-    let is_taken = |name: &str| {
-        runs.steps
-            .variables
-            .iter()
-            .any(|it| it.is_present && it.name == name)
-    };
+    let is_taken =
+        |name: &str| runs.steps.variables.iter().any(|it| it.is_present && it.name == name);
     let of_trips = runs.totals.variables.iter();
     let of_trips = of_trips
-        .map(|it| {
-            (!is_taken(&it.name))
-                .then(|| column(it, false, into))
-                .flatten()
-        })
+        .map(|it| (!is_taken(&it.name)).then(|| column(it, false, into)).flatten())
         .collect_vec();
     let summarised = summarise(&runs.steps.variables, into);
 
@@ -82,25 +64,17 @@ pub fn traces(mut runs: Runs, into: &mut Collector) -> Result<(), String> {
         into.label(trace, trip.vehicle.label)?;
         let constants = constants(&trip, &of_trips, &summarised);
         let type_name = |number: Option<u32>| {
-            number
-                .or(trip.vehicle_type)
-                .map(|it| Value::Text(runs.types.name(it)))
+            number.or(trip.vehicle_type).map(|it| Value::Text(runs.types.name(it)))
         };
         if trip.vehicle.sections.is_empty() {
             into.push(
                 trace,
                 1 + constants.len(),
-                constants
-                    .iter()
-                    .copied()
-                    .chain(vehicle_type.zip(type_name(None))),
+                constants.iter().copied().chain(vehicle_type.zip(type_name(None))),
             )?;
         }
         for (state, number) in
-            trip.vehicle
-                .sections
-                .iter()
-                .zip(numbers(&trip.vehicle.sections, cut, order.as_deref()))
+            trip.vehicle.sections.iter().zip(numbers(&trip.vehicle.sections, cut, order.as_deref()))
         {
             if let Some(edge) = state.edge.filter(|_| order.is_some()) {
                 places.insert(edge, number);
@@ -108,31 +82,19 @@ pub fn traces(mut runs: Runs, into: &mut Collector) -> Result<(), String> {
             let own = [
                 section.zip(Some(Value::Number(number.into()))),
                 vehicle_type.zip(type_name(state.vehicle_type)),
-                edge.zip(
-                    state
-                        .edge
-                        .map(|edge| Value::Text(runs.roads.edges.name(edge))),
-                ),
+                edge.zip(state.edge.map(|edge| Value::Text(runs.roads.edges.name(edge)))),
                 time.zip(Some(Value::Number(state.time))),
             ];
             let values = of_steps
                 .iter()
                 .zip(&state.values)
                 .map(|(place, &value)| place.zip(Some(Value::Number(value))));
-            let cells = own
-                .into_iter()
-                .chain(values)
-                .flatten()
-                .chain(constants.iter().copied());
+            let cells = own.into_iter().chain(values).flatten().chain(constants.iter().copied());
             into.push(trace, own.len() + state.values.len(), cells)?;
         }
     }
     for (edge, number) in places {
-        into.origin
-            .edges
-            .entry(number)
-            .or_default()
-            .push(runs.roads.edges.name(edge).into());
+        into.origin.edges.entry(number).or_default().push(runs.roads.edges.name(edge).into());
     }
     Ok(())
 }
@@ -161,19 +123,11 @@ fn sections_in_words(runs: &Runs, cut: Sections, is_in_order: bool) -> String {
 
 /// The place of a variable that a file has had.
 fn column(variable: &Variable, is_extreme: bool, into: &mut Collector) -> Option<usize> {
-    let Variable {
-        name,
-        unit,
-        extreme,
-        ..
-    } = variable;
+    let Variable { name, unit, extreme, .. } = variable;
     variable.is_present.then(|| {
         into.describe(
             name,
-            Measure {
-                unit: unit.map(str::to_owned),
-                extreme: is_extreme.then_some(*extreme),
-            },
+            Measure { unit: unit.map(str::to_owned), extreme: is_extreme.then_some(*extreme) },
         );
         match name.as_str() {
             "speed" | "gap" => into.column(name),
@@ -229,21 +183,11 @@ fn constants(
     of_trips: &[Option<usize>],
     summarised: &[Summarised],
 ) -> Vec<(usize, Value<'static>)> {
-    let totals = trip
-        .totals
+    let totals = trip.totals.iter().map(|&(variable, value)| of_trips[variable].zip(Some(value)));
+    let aggregates = summarised
         .iter()
-        .map(|&(variable, value)| of_trips[variable].zip(Some(value)));
-    let aggregates = summarised.iter().map(|it| {
-        Some((
-            it.place,
-            trip.aggregate(it.variable, it.aggregate, it.is_rate)?,
-        ))
-    });
-    totals
-        .chain(aggregates)
-        .flatten()
-        .map(|(place, value)| (place, Value::Number(value)))
-        .collect()
+        .map(|it| Some((it.place, trip.aggregate(it.variable, it.aggregate, it.is_rate)?)));
+    totals.chain(aggregates).flatten().map(|(place, value)| (place, Value::Number(value))).collect()
 }
 
 /// The value of `section` in each of a trip's states.

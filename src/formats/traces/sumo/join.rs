@@ -58,10 +58,7 @@ impl Trip {
     }
 
     fn total(&self, variable: usize) -> Option<f64> {
-        self.totals
-            .iter()
-            .find(|(place, _)| *place == variable)
-            .map(|&(_, value)| value)
+        self.totals.iter().find(|(place, _)| *place == variable).map(|&(_, value)| value)
     }
 
     fn span(&self) -> Option<Span> {
@@ -71,31 +68,20 @@ impl Trip {
     /// Decides whether it finished, and whether each of the files of time `steps` has all of it.
     fn settle(&mut self, steps: &[(String, Clock)], tripinfo: Option<&str>) {
         let seen = self.span();
-        let end = steps
-            .iter()
-            .filter_map(|(_, clock)| clock.latest)
-            .fold(f64::MIN, f64::max);
+        let end = steps.iter().filter_map(|(_, clock)| clock.latest).fold(f64::MIN, f64::max);
         if let Some(seen) = seen.filter(|_| !self.in_tripinfo) {
             self.is_finished = seen.last < end;
             // Unless it is asked to, SUMO writes no tripinfo for a vehicle that is still on its way.
-            self.mismatch = tripinfo
-                .filter(|_| self.is_finished)
-                .map(|name| format!("missing from {name}"));
+            self.mismatch =
+                tripinfo.filter(|_| self.is_finished).map(|name| format!("missing from {name}"));
             if self.is_finished {
-                let period = steps
-                    .iter()
-                    .map(|(_, clock)| clock.period())
-                    .fold(f64::MAX, f64::min);
-                self.totals.push((
-                    DURATION,
-                    ((seen.last - seen.first + period) * 1e3).round() / 1e3,
-                ));
+                let period = steps.iter().map(|(_, clock)| clock.period()).fold(f64::MAX, f64::min);
+                self.totals
+                    .push((DURATION, ((seen.last - seen.first + period) * 1e3).round() / 1e3));
             }
         }
-        let scheduled = self
-            .total(DEPART)
-            .zip(self.total(ARRIVAL))
-            .map(|(first, last)| Span { first, last });
+        let scheduled =
+            self.total(DEPART).zip(self.total(ARRIVAL)).map(|(first, last)| Span { first, last });
         let Some(whole) = scheduled.or(seen) else {
             return;
         };
@@ -145,11 +131,7 @@ impl<'a> Runs<'a> {
     pub fn read(&mut self, mut outputs: Vec<Output>, prefix: &str) -> Result<(), Error> {
         self.kinds = outputs.iter().map(|output| output.kind).collect();
         let mut tripinfo = outputs.pop_if(|output| output.kind == Kind::Tripinfo);
-        let mut run = Run {
-            ids: Names::default(),
-            trips: Vec::new(),
-            prefix,
-        };
+        let mut run = Run { ids: Names::default(), trips: Vec::new(), prefix };
         self.read_steps(&mut outputs, &mut run)?;
         if let Some(output) = &mut tripinfo {
             while output.advance(&mut self.totals)? {
@@ -158,14 +140,9 @@ impl<'a> Runs<'a> {
             }
         }
         let name = |output: &Output| output.path().display().to_string();
-        let steps = outputs
-            .iter()
-            .map(|output| (name(output), output.clock))
-            .collect_vec();
+        let steps = outputs.iter().map(|output| (name(output), output.clock)).collect_vec();
         let tripinfo = tripinfo.as_ref().map(name);
-        run.trips
-            .iter_mut()
-            .for_each(|trip| trip.settle(&steps, tripinfo.as_deref()));
+        run.trips.iter_mut().for_each(|trip| trip.settle(&steps, tripinfo.as_deref()));
         self.totals.variables[DURATION].is_present = true;
         self.trips.append(&mut run.trips);
         Ok(())
@@ -173,20 +150,16 @@ impl<'a> Runs<'a> {
 
     /// Always takes the earliest record that is waiting, so that both files fill the same sections.
     fn read_steps(&mut self, outputs: &mut [Output], run: &mut Run) -> Result<(), Error> {
-        let mut waiting: Vec<bool> = outputs
-            .iter_mut()
-            .map(|output| output.advance(&mut self.steps))
-            .try_collect()?;
+        let mut waiting: Vec<bool> =
+            outputs.iter_mut().map(|output| output.advance(&mut self.steps)).try_collect()?;
         let time = |output: &Output| output.record.time.unwrap_or_default();
         while let Some((file, output)) = (outputs.iter_mut().enumerate())
             .filter(|&(file, _)| waiting[file])
             .min_by(|(_, a), (_, b)| time(a).total_cmp(&time(b)))
         {
             let record = &output.record;
-            let (vehicle, vehicle_type) = (
-                &mut run.trip(&record.id).vehicle,
-                self.types.number(&record.vehicle_type),
-            );
+            let (vehicle, vehicle_type) =
+                (&mut run.trip(&record.id).vehicle, self.types.number(&record.vehicle_type));
             let stepped = vehicle.step(record, file, vehicle_type, &mut self.roads, &self.steps);
             stepped
                 .and_then(|()| label(vehicle, record.label))
@@ -218,12 +191,8 @@ impl<'a> Runs<'a> {
         let is_final = |place: usize| {
             trip.is_finished || self.totals.variables[place].name.starts_with("depart")
         };
-        trip.totals = record
-            .numbers
-            .iter()
-            .copied()
-            .filter(|&(place, _)| is_final(place))
-            .collect();
+        trip.totals =
+            record.numbers.iter().copied().filter(|&(place, _)| is_final(place)).collect();
         label(&mut trip.vehicle, record.label)
     }
 
@@ -241,10 +210,7 @@ impl<'a> Runs<'a> {
             .filter(|(_, it)| it.is_summarised && it.is_present);
         let needed = needed.collect_vec();
 
-        let mut census = Census {
-            vehicles: self.trips.len(),
-            ..Census::default()
-        };
+        let mut census = Census { vehicles: self.trips.len(), ..Census::default() };
         let mut groups = BTreeMap::<(String, bool), (usize, Vec<String>)>::new();
         let mut any_matched = false;
         self.trips.retain(|trip| {
@@ -282,19 +248,11 @@ impl<'a> Runs<'a> {
             "SUMO output ({kinds}): {} vehicles, {finished} finished.",
             census.vehicles
         ));
-        origin.notes.extend(
-            groups
-                .into_iter()
-                .map(|((flaw, is_kept), (count, examples))| {
-                    let more = if count > examples.len() { ", …" } else { "" };
-                    let fate = if is_kept {
-                        "Kept as far as recorded"
-                    } else {
-                        "Left out"
-                    };
-                    format!("{fate}: {count} {flaw} ({}{more}).", examples.join(", "))
-                }),
-        );
+        origin.notes.extend(groups.into_iter().map(|((flaw, is_kept), (count, examples))| {
+            let more = if count > examples.len() { ", …" } else { "" };
+            let fate = if is_kept { "Kept as far as recorded" } else { "Left out" };
+            format!("{fate}: {count} {flaw} ({}{more}).", examples.join(", "))
+        }));
         origin.census = Some(census);
         let remedy = match census {
             Census { vehicles: 0, .. } => return Err("there are no vehicles in it".into()),
@@ -322,10 +280,7 @@ impl Run<'_> {
     fn trip(&mut self, id: &str) -> &mut Trip {
         let place = self.ids.number(id).expect("a record has an id") as usize;
         if place == self.trips.len() {
-            self.trips.push(Trip {
-                id: format!("{}{id}", self.prefix),
-                ..Trip::default()
-            });
+            self.trips.push(Trip { id: format!("{}{id}", self.prefix), ..Trip::default() });
         }
         &mut self.trips[place]
     }

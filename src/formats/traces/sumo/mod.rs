@@ -56,21 +56,15 @@ pub(super) fn read(outputs: Vec<Output>, into: &mut Collector) -> Result<(), Err
     let kinds = outputs.iter().map(|output| output.kind).counts();
     let kinds = kinds.into_iter().sorted().collect_vec();
     let Ok(count) = kinds.iter().map(|&(_, count)| count).all_equal_value() else {
-        let files = kinds
-            .iter()
-            .map(|(kind, count)| format!("{count} {}", kind.name()))
-            .join(" and ");
+        let files =
+            kinds.iter().map(|(kind, count)| format!("{count} {}", kind.name())).join(" and ");
         return Err(Error::in_file(
             &first,
             format!("there are {files} files; give one of each kind for each run"),
         ));
     };
     let mut by_run = (0..count).map(|_| Vec::new()).collect_vec();
-    for (place, output) in outputs
-        .into_iter()
-        .sorted_by_key(|output| output.kind)
-        .enumerate()
-    {
+    for (place, output) in outputs.into_iter().sorted_by_key(|output| output.kind).enumerate() {
         by_run[place % count].push(output);
     }
 
@@ -79,8 +73,6 @@ pub(super) fn read(outputs: Vec<Output>, into: &mut Collector) -> Result<(), Err
         let prefix = (count > 1).then(|| format!("{}:", outputs[0].path().display()));
         runs.read(outputs, &prefix.unwrap_or_default())?;
     }
-    let assembled = runs
-        .sift(&mut into.origin)
-        .and_then(|()| assemble::traces(runs, into));
+    let assembled = runs.sift(&mut into.origin).and_then(|()| assemble::traces(runs, into));
     assembled.map_err(|message| Error::in_file(&first, message))
 }

@@ -32,12 +32,8 @@ impl Kind {
 
     pub fn of_table(table: &Table) -> Option<Self> {
         let all = |names: &[&str]| names.iter().all(|name| table.find(name).is_some());
-        let has = |name: &str| {
-            table
-                .header()
-                .iter()
-                .any(|column| same_name(attribute(column), name))
-        };
+        let has =
+            |name: &str| table.header().iter().any(|column| same_name(attribute(column), name));
         if all(&["tripinfo_id"]) || all(&["id", "depart", "arrival", "routeLength"]) {
             Some(Self::Tripinfo)
         } else if all(&["timestep_time", "vehicle_id"])
@@ -58,9 +54,7 @@ impl Kind {
 
 /// Whether a column is the vehicle's id, as SUMO names it. Naming that does not make its output a plain table.
 pub fn is_id(column: &str) -> bool {
-    ["vehicle_id", "tripinfo_id"]
-        .iter()
-        .any(|name| same_name(name, column))
+    ["vehicle_id", "tripinfo_id"].iter().any(|name| same_name(name, column))
 }
 
 /// The attribute in a column such as `vehicle_speed`; none if it is not about vehicles.
@@ -74,10 +68,7 @@ fn attribute(column: &str) -> &str {
             rest
         }
         Some((element, _))
-            if among(
-                element,
-                &["person", "personinfo", "container", "containerinfo"],
-            ) =>
+            if among(element, &["person", "personinfo", "container", "containerinfo"]) =>
         {
             ""
         }
@@ -104,10 +95,7 @@ pub struct Record {
 
 impl Record {
     pub fn number(&self, variable: usize) -> Option<f64> {
-        self.numbers
-            .iter()
-            .find(|(place, _)| *place == variable)
-            .map(|&(_, number)| number)
+        self.numbers.iter().find(|(place, _)| *place == variable).map(|&(_, number)| number)
     }
 
     fn reset(&mut self, line: u64) {
@@ -125,9 +113,7 @@ impl Record {
             Role::Unused => {}
             Role::Id => self.id.push_str(text),
             // A type that was changed for one vehicle is named `type@vehicle`.
-            Role::Type => self
-                .vehicle_type
-                .push_str(text.split('@').next().unwrap_or(text)),
+            Role::Type => self.vehicle_type.push_str(text.split('@').next().unwrap_or(text)),
             Role::Label => self.label = schema.layout.read_label(text)?,
             Role::Time => self.time = self.required(text, "time")?,
             Role::Position => self.position = self.required(text, "pos")?,
@@ -163,15 +149,10 @@ impl Record {
 
     #[inline]
     fn required(&mut self, text: &str, name: &str) -> Result<Option<f64>, String> {
-        match self
-            .marks
-            .read(text, self.line)
-            .or_else(|| clock_seconds(text))
-        {
-            None if !is_unknown(text) => Err(format!(
-                "`{name}` is `{}`, which is not a number; correct it",
-                excerpt(text)
-            )),
+        match self.marks.read(text, self.line).or_else(|| clock_seconds(text)) {
+            None if !is_unknown(text) => {
+                Err(format!("`{name}` is `{}`, which is not a number; correct it", excerpt(text)))
+            }
             number => Ok(number),
         }
     }
@@ -183,8 +164,7 @@ impl Record {
             let (name, text) = attribute?;
             let role = schema.role(name).map_err(|message| xml.error(message))?;
             if !is_device || matches!(role, Role::Number(_)) {
-                self.set(role, text.trim_ascii(), schema)
-                    .map_err(|message| xml.error(message))?;
+                self.set(role, text.trim_ascii(), schema).map_err(|message| xml.error(message))?;
             }
         }
         Ok(())
@@ -193,15 +173,10 @@ impl Record {
 
 /// A time as `--human-readable-time` writes it: `[days:]hours:minutes:seconds`.
 fn clock_seconds(text: &str) -> Option<f64> {
-    let (sign, text) = text
-        .strip_prefix('-')
-        .map_or((1.0, text), |rest| (-1.0, rest));
+    let (sign, text) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
     let parts: Vec<f64> = text.rsplit(':').map(str::parse).try_collect().ok()?;
-    let seconds: f64 = parts
-        .iter()
-        .zip([1.0, 60.0, 3600.0, 86_400.0])
-        .map(|(part, unit)| part * unit)
-        .sum();
+    let seconds: f64 =
+        parts.iter().zip([1.0, 60.0, 3600.0, 86_400.0]).map(|(part, unit)| part * unit).sum();
     (matches!(parts.len(), 3 | 4) && seconds.is_finite()).then_some(sign * seconds)
 }
 
@@ -219,15 +194,9 @@ impl Clock {
     }
 
     fn tick(&mut self, time: f64) {
-        if let Some(step) = self
-            .latest
-            .map(|latest| time - latest)
-            .filter(|&step| step > 0.0)
-        {
-            self.shortest_step = Some(
-                self.shortest_step
-                    .map_or(step, |shortest| shortest.min(step)),
-            );
+        if let Some(step) = self.latest.map(|latest| time - latest).filter(|&step| step > 0.0) {
+            self.shortest_step =
+                Some(self.shortest_step.map_or(step, |shortest| shortest.min(step)));
         }
         self.latest = Some(self.latest.map_or(time, |latest| latest.max(time)));
     }
@@ -256,12 +225,7 @@ impl Output {
     }
 
     fn new(rows: Rows, kind: Kind) -> Self {
-        Self {
-            kind,
-            rows,
-            record: Record::default(),
-            clock: Clock::default(),
-        }
+        Self { kind, rows, record: Record::default(), clock: Clock::default() }
     }
 
     pub fn path(&self) -> &Path {
@@ -279,9 +243,7 @@ impl Output {
     /// Reads the next vehicle into [`record`](Self::record), if there is one.
     pub fn advance(&mut self, schema: &mut Schema) -> Result<bool, Error> {
         while self.read_record(schema)? {
-            let Record {
-                time, id, numbers, ..
-            } = &self.record;
+            let Record { time, id, numbers, .. } = &self.record;
             if let Some(time) = *time {
                 self.clock.tick(time);
             } else if self.kind != Kind::Tripinfo {
@@ -294,9 +256,7 @@ impl Output {
             }
         }
         let marks = &self.record.marks;
-        marks
-            .check(self.path(), marks.decimal_comma)
-            .map(|()| false)
+        marks.check(self.path(), marks.decimal_comma).map(|()| false)
     }
 
     /// Reads a vehicle, or a time step alone.
@@ -305,10 +265,7 @@ impl Output {
         match &mut self.rows {
             Rows::Table(table, roles) => {
                 if roles.is_empty() {
-                    let each = table
-                        .header()
-                        .iter()
-                        .map(|column| schema.role(attribute(column)));
+                    let each = table.header().iter().map(|column| schema.role(attribute(column)));
                     *roles = each.try_collect().map_err(|message| table.error(message))?;
                 }
                 let Some(row) = table.next_row()? else {
@@ -321,9 +278,7 @@ impl Output {
                         .set(role, row.get(column), schema)
                         .map_err(|message| row.error(message))?;
                 }
-                refuse_total(&record.id)
-                    .map(|()| true)
-                    .map_err(|message| row.error(message))
+                refuse_total(&record.id).map(|()| true).map_err(|message| row.error(message))
             }
             Rows::Xml(xml) => {
                 while xml.advance()? {

@@ -24,18 +24,7 @@ const OF_STEPS: [(&str, &[&str]); 8] = [
     ("dB", &["noise"]),
 ];
 const OF_TRIPS: [(&str, &[&str]); 6] = [
-    (
-        "s",
-        &[
-            "depart",
-            "departDelay",
-            "arrival",
-            "duration",
-            "waitingTime",
-            "stopTime",
-            "timeLoss",
-        ],
-    ),
+    ("s", &["depart", "departDelay", "arrival", "duration", "waitingTime", "stopTime", "timeLoss"]),
     ("m", &["departPos", "arrivalPos", "routeLength"]),
     ("m/s", &["departSpeed", "arrivalSpeed"]),
     ("mg", &["CO2_abs", "CO_abs", "HC_abs", "NOx_abs", "PMx_abs"]),
@@ -121,12 +110,7 @@ pub const DURATION: usize = 2;
 
 impl<'a> Schema<'a> {
     pub fn new(scope: Scope, layout: &'a Layout) -> Self {
-        let mut schema = Self {
-            scope,
-            layout,
-            roles: FxHashMap::default(),
-            variables: Vec::new(),
-        };
+        let mut schema = Self { scope, layout, roles: FxHashMap::default(), variables: Vec::new() };
         let first: &[&str] = match scope {
             Scope::Step => &["speed", "gap"],
             Scope::Trip => &["depart", "arrival", "duration"],
@@ -171,37 +155,20 @@ impl<'a> Schema<'a> {
     }
 
     fn variable(&mut self, attribute: &str) -> usize {
-        if let Some(place) = self
-            .variables
-            .iter()
-            .position(|it| same_name(&it.name, attribute))
-        {
+        if let Some(place) = self.variables.iter().position(|it| same_name(&it.name, attribute)) {
             return place;
         }
-        let known: &[_] = if self.scope == Scope::Step {
-            &OF_STEPS
-        } else {
-            &OF_TRIPS
-        };
+        let known: &[_] = if self.scope == Scope::Step { &OF_STEPS } else { &OF_TRIPS };
         let mut known = known
             .iter()
             .flat_map(|&(unit, names)| names.iter().map(move |&name| (name, Some(unit))));
-        let (name, unit) = known
-            .find(|(name, _)| same_name(name, attribute))
-            .unwrap_or((attribute, None));
-        let mut criteria = self
-            .layout
-            .objective
-            .iter()
-            .flat_map(|objective| objective.0.atoms());
+        let (name, unit) =
+            known.find(|(name, _)| same_name(name, attribute)).unwrap_or((attribute, None));
+        let mut criteria = self.layout.objective.iter().flat_map(|objective| objective.0.atoms());
         self.variables.push(Variable {
             name: name.into(),
             unit,
-            extreme: if name == "gap" {
-                Extreme::Lowest
-            } else {
-                Extreme::Highest
-            },
+            extreme: if name == "gap" { Extreme::Lowest } else { Extreme::Highest },
             has_sentinel: SENTINELS.contains(&name),
             is_summarised: criteria
                 .any(|it| it.aggregate.is_some() && it.atom.variable.eq_ignore_ascii_case(name)),

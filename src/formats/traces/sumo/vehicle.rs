@@ -19,17 +19,11 @@ pub struct Span {
 
 impl Span {
     pub fn at(time: f64) -> Self {
-        Self {
-            first: time,
-            last: time,
-        }
+        Self { first: time, last: time }
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self {
-            first: self.first.min(other.first),
-            last: self.last.max(other.last),
-        }
+        Self { first: self.first.min(other.first), last: self.last.max(other.last) }
     }
 }
 
@@ -85,9 +79,7 @@ impl Vehicle {
         schema: &Schema,
     ) -> Result<(), String> {
         let way = roads.edges.number(&record.edge);
-        let Fix {
-            time, travelled, ..
-        } = self.move_to(record, way)?;
+        let Fix { time, travelled, .. } = self.move_to(record, way)?;
         let span = &mut self.spans[file];
         *span = Some(span.map_or(Span::at(time), |span| span.union(Span::at(time))));
 
@@ -108,24 +100,13 @@ impl Vehicle {
             Sections::Step => section.time != time,
         };
         if self.sections.last().is_none_or(is_over) {
-            self.sections.push(Section {
-                stretch,
-                edge,
-                vehicle_type,
-                time,
-                values: Vec::new(),
-            });
+            self.sections.push(Section { stretch, edge, vehicle_type, time, values: Vec::new() });
         }
-        let section = self
-            .sections
-            .last_mut()
-            .expect("one was just added if there was none");
+        let section = self.sections.last_mut().expect("one was just added if there was none");
         section.edge = section.edge.or(edge);
         section.vehicle_type = section.vehicle_type.or(vehicle_type);
         if section.values.len() < schema.variables.len() {
-            section
-                .values
-                .reserve_exact(schema.variables.len() - section.values.len());
+            section.values.reserve_exact(schema.variables.len() - section.values.len());
             section.values.resize(schema.variables.len(), f64::NAN);
         }
         for &(place, number) in &record.numbers {
@@ -153,11 +134,7 @@ impl Vehicle {
                 ));
             }
             Some(fix) if time == fix.time => {
-                return match fix
-                    .speed
-                    .zip(speed)
-                    .filter(|(a, b)| (a - b).abs() > SAME_SPEED)
-                {
+                return match fix.speed.zip(speed).filter(|(a, b)| (a - b).abs() > SAME_SPEED) {
                     Some((a, b)) => Err(format!(
                         "has two speeds at {time} s, {a} and {b} m/s, so the records come from different runs; give files that one run wrote"
                     )),
@@ -174,38 +151,21 @@ impl Vehicle {
                 None => fix.travelled + speed.unwrap_or_default() * (time - fix.time),
             },
         };
-        Ok(*self.fix.insert(Fix {
-            time,
-            speed,
-            way,
-            position,
-            travelled,
-        }))
+        Ok(*self.fix.insert(Fix { time, speed, way, position, travelled }))
     }
 
     /// An aggregate of a summarised variable, with the file that it came from.
     pub fn aggregate(&self, variable: usize, aggregate: Aggregate) -> Option<(f64, usize)> {
-        let series = self
-            .series
-            .iter()
-            .find(|series| series.variable == variable)?;
+        let series = self.series.iter().find(|series| series.variable == variable)?;
         Some((series.summary.get(aggregate), series.file))
     }
 }
 
 fn summarise(all: &mut Vec<Series>, variable: usize, file: usize, time: f64, number: f64) {
-    let place = all
-        .iter()
-        .position(|series| series.variable == variable)
-        .unwrap_or_else(|| {
-            all.push(Series {
-                variable,
-                summary: Summary::default(),
-                latest: f64::NEG_INFINITY,
-                file,
-            });
-            all.len() - 1
-        });
+    let place = all.iter().position(|series| series.variable == variable).unwrap_or_else(|| {
+        all.push(Series { variable, summary: Summary::default(), latest: f64::NEG_INFINITY, file });
+        all.len() - 1
+    });
     let series = &mut all[place];
     if series.file == file && series.latest < time {
         series.latest = time;

@@ -82,8 +82,7 @@ impl Examiner {
 
     /// What comes of `norms` if everyone obeys them.
     pub fn verdict(&self, norms: &[Norm], traffic: &Traffic) -> Verdict {
-        self.prove(norms, true)
-            .unwrap_or_else(|| self.test(norms, traffic))
+        self.prove(norms, true).unwrap_or_else(|| self.test(norms, traffic))
     }
 
     /// The verdict of exhaustive search, if this map allows one.
@@ -103,10 +102,7 @@ impl Examiner {
     }
 
     pub(in crate::worlds::junction) fn auditor<'a>(&'a self, traffic: &'a Traffic) -> Auditor<'a> {
-        Auditor {
-            examiner: self,
-            traffic,
-        }
+        Auditor { examiner: self, traffic }
     }
 
     /// The verdict of rehearsals. Enough traffic locks any grid, so gridlock counts only at the

@@ -183,19 +183,12 @@ impl Assessment {
         Some(match (verdict.counterexample(), self.verdict.is_safe()) {
             (Some(counterexample), true) => format!("Without it, {}", counterexample.description),
             (Some(counterexample), false) => {
-                format!(
-                    "Without it the others fail too: {}",
-                    counterexample.description
-                )
+                format!("Without it the others fail too: {}", counterexample.description)
             }
-            (None, true) => format!(
-                "Not needed: the others are {} safe without it",
-                verdict.name()
-            ),
-            (None, false) => format!(
-                "At fault: the others are {} safe without it",
-                verdict.name()
-            ),
+            (None, true) => {
+                format!("Not needed: the others are {} safe without it", verdict.name())
+            }
+            (None, false) => format!("At fault: the others are {} safe without it", verdict.name()),
         })
     }
 }

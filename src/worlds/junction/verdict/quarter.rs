@@ -72,12 +72,8 @@ impl Quarter {
     }
 
     pub fn cars(self) -> usize {
-        let taken = [
-            self.ring != Ring::Empty,
-            self.corner != Corner::Empty,
-            self.approach,
-            self.exit,
-        ];
+        let taken =
+            [self.ring != Ring::Empty, self.corner != Corner::Empty, self.approach, self.exit];
         taken.into_iter().filter(|&taken| taken).count()
     }
 }
@@ -148,12 +144,7 @@ impl Rules<'_> {
     }
 
     pub fn moves(&self, at: Situation) -> Moves {
-        let Quarter {
-            ring,
-            corner,
-            approach,
-            exit,
-        } = at.quarter;
+        let Quarter { ring, corner, approach, exit } = at.quarter;
         let ring = ring != Ring::Empty;
         let corner_seen = |inbound, outbound| match corner {
             Corner::Empty => None,
@@ -165,11 +156,7 @@ impl Rules<'_> {
             corner_seen(West, North),
             approach.then_some(West),
         ];
-        let from_approach = [
-            ring.then_some(East),
-            corner_seen(North, East),
-            exit.then_some(East),
-        ];
+        let from_approach = [ring.then_some(East), corner_seen(North, East), exit.then_some(East)];
         Moves {
             ring: ring.then(|| self.drive(from_ring)),
             approach: approach.then(|| self.drive(from_approach)),
@@ -189,11 +176,7 @@ impl Rules<'_> {
         // A car in the lane sees one at the approach, and comes up only if no norm stops it.
         let may_arrive = !quarter.approach || goes(Some(self.follow(true)));
         iproduct!([false, true], [false, true], [false, true])
-            .map(|(stalls, arrives, turns)| Choice {
-                stalls,
-                arrives,
-                turns,
-            })
+            .map(|(stalls, arrives, turns)| Choice { stalls, arrives, turns })
             .filter(move |it| (may_stall || !it.stalls) && (may_arrive || !it.arrives))
     }
 
@@ -204,11 +187,7 @@ impl Rules<'_> {
         let staying = |car: Option<Move>| car.filter(|_| stays(car));
         let arrival = choice.arrives.then(|| self.follow(before.approach));
         for cell in [
-            [
-                going(moves.ring),
-                going(moves.approach),
-                staying(moves.corner),
-            ],
+            [going(moves.ring), going(moves.approach), staying(moves.corner)],
             [going(moves.incoming), staying(moves.ring), None],
             [arrival, staying(moves.approach), None],
         ] {

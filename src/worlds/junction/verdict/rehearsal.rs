@@ -32,44 +32,21 @@ pub(super) struct Rehearsal {
 
 impl Stage {
     /// Queues everywhere, and exits that stall.
-    pub const HEAVY: Self = Self {
-        demand: 0.75,
-        infringement: 0.0,
-        stalls: 0.2,
-        seed: 1,
-        ticks: 3_000,
-    };
+    pub const HEAVY: Self =
+        Self { demand: 0.75, infringement: 0.0, stalls: 0.2, seed: 1, ticks: 3_000 };
     /// So few cars that nobody comes to break up a deadlock.
-    pub const LIGHT: Self = Self {
-        demand: 0.05,
-        stalls: 0.0,
-        seed: 2,
-        ..Self::HEAVY
-    };
+    pub const LIGHT: Self = Self { demand: 0.05, stalls: 0.0, seed: 2, ..Self::HEAVY };
     /// The paper's traffic, infringers and all.
-    pub const UNRULY: Self = Self {
-        infringement: 0.3,
-        seed: 3,
-        ..Self::HEAVY
-    };
+    pub const UNRULY: Self = Self { infringement: 0.3, seed: 3, ..Self::HEAVY };
 
     /// The scene's own traffic, if everyone obeyed.
     pub fn as_in(traffic: &Traffic) -> Self {
-        Self {
-            demand: traffic.demand,
-            stalls: traffic.stalls,
-            seed: 4,
-            ..Self::HEAVY
-        }
+        Self { demand: traffic.demand, stalls: traffic.stalls, seed: 4, ..Self::HEAVY }
     }
 
     /// The same for longer and with other cars, for measuring norms that an audit may have chosen.
     pub fn held_out(traffic: &Traffic) -> Self {
-        Self {
-            seed: 5,
-            ticks: 30_000,
-            ..Self::as_in(traffic)
-        }
+        Self { seed: 5, ticks: 30_000, ..Self::as_in(traffic) }
     }
 
     pub fn key(self) -> [u64; 4] {
@@ -80,35 +57,21 @@ impl Stage {
 
     /// Runs `norms` on the roads of `scene` for at most `ticks`, or until compliant traffic goes wrong.
     pub fn run(self, scene: &Settings, norms: &str, ticks: u64) -> Rehearsal {
-        let mut simulation = self
-            .start(scene, norms)
-            .expect("the scene itself was built");
-        let contexts = simulation
-            .world()
-            .resource::<Regulator>()
-            .prohibited()
-            .len();
+        let mut simulation = self.start(scene, norms).expect("the scene itself was built");
+        let contexts = simulation.world().resource::<Regulator>().prohibited().len();
         let (mut met, mut failure) = (vec![0; contexts], None);
         while simulation.tick() < ticks.min(self.ticks) && failure.is_none() {
             simulation.step();
             let world = simulation.world();
             let transition = &world.resource::<Observation>().0;
-            transition
-                .acts
-                .iter()
-                .for_each(|act| met[act.context.index()] += 1);
+            transition.acts.iter().for_each(|act| met[act.context.index()] += 1);
             if self.infringement == 0.0 {
                 let knot = world.resource::<Jam>().knot.as_ref();
                 let jam = knot.map(|knot| match knot.is_gridlock {
                     true => Failure::Gridlock,
                     false => Failure::Deadlock(knot.standstill.clone()),
                 });
-                failure = transition
-                    .conflicts
-                    .first()
-                    .cloned()
-                    .map(Failure::Collision)
-                    .or(jam);
+                failure = transition.conflicts.first().cloned().map(Failure::Collision).or(jam);
             }
         }
         let (world, ticks) = (simulation.world(), simulation.tick());
@@ -149,10 +112,7 @@ impl Stage {
             Failure::Gridlock => "queues lock",
         };
         Counterexample {
-            description: format!(
-                "{what} by tick {tick} of a rehearsal at demand {}",
-                self.demand
-            ),
+            description: format!("{what} by tick {tick} of a rehearsal at demand {}", self.demand),
             failure,
             tick,
             is_shortest: false,

@@ -33,9 +33,7 @@ impl FourWay {
         let entries: [&Stretch; 4] = entries.collect_array()?;
         let size = map.drawing.size();
         let runs_straight = |stretch: &Stretch| {
-            stretch
-                .next
-                .is_none_or(|next| map.stretches[next].heading == stretch.heading)
+            stretch.next.is_none_or(|next| map.stretches[next].heading == stretch.heading)
         };
         let crossings = map.drawing.road().filter(|it| it.1 == Tile::Crossing);
         let is_cross = entries.map(|it| it.heading) == Heading::ALL
@@ -52,9 +50,7 @@ impl FourWay {
         let (near, far) = (north.x.min(south.x), north.x.max(south.x));
         let arms = [low, near, size.y - 1 - high, size.x - 1 - far].map(|cells| cells as u64);
         // A car that entered right at the approach would not have looked first.
-        arms.iter()
-            .all(|&cells| cells > 1)
-            .then_some(Self { keeps_left, arms })
+        arms.iter().all(|&cells| cells > 1).then_some(Self { keeps_left, arms })
     }
 
     /// The heading of the approach of each quarter, in the order in which the ring passes them.
@@ -69,12 +65,7 @@ impl FourWay {
         prohibited: &ContextSet,
         exits_may_stall: bool,
     ) -> Verdict {
-        let rules = Rules {
-            vocabulary,
-            prohibited,
-            keeps_left: self.keeps_left,
-            exits_may_stall,
-        };
+        let rules = Rules { vocabulary, prohibited, keeps_left: self.keeps_left, exits_may_stall };
         let table = Table::new(&rules);
         // One word holds the last quarter of all states that share the first three.
         let mut visited = vec![0_u64; N * N * N];
@@ -100,9 +91,7 @@ impl FourWay {
                 }
             }
             // A deadlock is there already, and a collision a tick later.
-            let failure = failing
-                .into_iter()
-                .min_by_key(|&(later, state)| (later, state.cars()));
+            let failure = failing.into_iter().min_by_key(|&(later, state)| (later, state.cars()));
             if let Some((collides, last)) = failure {
                 let path = table.path_to(last, &layers);
                 return Verdict::Fails(Arc::new(trace::counterexample(
@@ -156,19 +145,13 @@ impl Table {
         let situations = iproduct!(0..N, Corner::ALL, [false, true]);
         let steps = situations.map(|(index, previous_corner, next_ring_is_taken)| {
             let quarter = Quarter::from_index(index);
-            let at = Situation {
-                previous_corner,
-                quarter,
-                next_ring_is_taken,
-            };
+            let at = Situation { previous_corner, quarter, next_ring_is_taken };
             let moves = rules.moves(at);
             let mut step = Step {
                 successors: 0,
                 may_collide: false,
                 is_still: !quarter.exit
-                    && ![moves.ring, moves.approach, moves.corner]
-                        .into_iter()
-                        .any(goes),
+                    && ![moves.ring, moves.approach, moves.corner].into_iter().any(goes),
             };
             for choice in rules.choices(quarter) {
                 match rules.advance(at, choice) {
@@ -200,10 +183,7 @@ impl Table {
         for layer in layers.iter().rev().skip(1) {
             let before = layer.iter().filter(|&&it| self.leads_to(it, path[0]));
             let before = before.min_by_key(|state| state.cars());
-            path.insert(
-                0,
-                *before.expect("each state was reached from the layer before"),
-            );
+            path.insert(0, *before.expect("each state was reached from the layer before"));
         }
         path
     }

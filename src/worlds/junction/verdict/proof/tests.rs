@@ -19,10 +19,7 @@ fn state_of(simulation: &Simulation, origins: &mut FxHashMap<Car, Heading>) -> S
     let headings = FourWay::of(map).unwrap().headings();
     State(std::array::from_fn(|place| {
         let (inwards, outwards) = (headings[place], headings[(place + 3) % 4]);
-        let approach = map
-            .approach_from(map.entries[inwards as usize])
-            .unwrap()
-            .point;
+        let approach = map.approach_from(map.entries[inwards as usize]).unwrap().point;
         let corner = approach + inwards.step();
         let quarter = Quarter {
             ring: match cars.get(&(corner + -outwards.step())) {
@@ -55,13 +52,7 @@ fn every_simulated_transition_is_one_of_the_models() {
         learning.run_to(20 * seed * seed);
         let network = learning.world().resource::<Regulator>().network();
         let norms = format!("norms={}", network.grammar().write_all(&network.system()));
-        for setting in [
-            &*norms,
-            "strategy=none",
-            "infringement=0",
-            "stalls=0.3",
-            "demand=0.3",
-        ] {
+        for setting in [&*norms, "strategy=none", "infringement=0", "stalls=0.3", "demand=0.3"] {
             scene.set(setting).unwrap();
         }
 
@@ -85,17 +76,10 @@ fn every_simulated_transition_is_one_of_the_models() {
                 );
                 break;
             }
-            assert!(
-                table.leads_to(before, after),
-                "{name}, seed {seed}: {before:?} to {after:?}"
-            );
+            assert!(table.leads_to(before, after), "{name}, seed {seed}: {before:?} to {after:?}");
             visited.insert(after.0);
             before = after;
         }
     }
-    assert!(
-        visited.len() > 5_000,
-        "only {} states were met",
-        visited.len()
-    );
+    assert!(visited.len() > 5_000, "only {} states were met", visited.len());
 }

@@ -44,10 +44,7 @@ pub(super) fn counterexample(
     let ticks = cast.ticks + u64::from(collides);
     cast.play(rules, last, choices);
 
-    let (cars, has_stalls) = (
-        cast.script.len(),
-        cast.script.iter().any(|car| car.stall > 0),
-    );
+    let (cars, has_stalls) = (cast.script.len(), cast.script.iter().any(|car| car.stall > 0));
     let mut description = match (collides, cars) {
         (true, _) => format!("{cars} cars can bring about a collision in {ticks} ticks"),
         (false, 1) => "a car on a clear road stands for ever".to_owned(),
@@ -108,11 +105,7 @@ impl Cast {
         for (place, choice) in choices.into_iter().enumerate() {
             let (seats, quarter) = (self.seats[place], state.quarter(place));
             let moves = rules.moves(state.situation(place));
-            self.moves.extend(
-                [moves.ring, moves.approach, moves.corner]
-                    .into_iter()
-                    .flatten(),
-            );
+            self.moves.extend([moves.ring, moves.approach, moves.corner].into_iter().flatten());
 
             let may_turn_far = quarter.ring == Ring::Unturned;
             for (car, moves, turn) in [
@@ -163,9 +156,6 @@ impl Cast {
             let moves = self.moves.iter().filter(move |it| it.1 == conduct);
             moves.map(|&(context, _)| context).collect()
         };
-        Standstill {
-            waiting: contexts(Conduct::Fulfilled),
-            moves: contexts(Conduct::Free),
-        }
+        Standstill { waiting: contexts(Conduct::Fulfilled), moves: contexts(Conduct::Free) }
     }
 }
