@@ -53,7 +53,10 @@ pub fn run(args: Args, catalog: &Catalog, views: &Views) -> anyhow::Result<Outco
     let lab = Lab::new(catalog.clone(), views.clone(), scene, args.look.theme.into())?;
     match window::prepare(lab, args.measure_frames) {
         Ok(mut app) => {
-            anyhow::ensure!(app.run().is_success(), "the window closed after a graphics failure")
+            let exit = app.run();
+            // Bevy gives 130 for Ctrl-C, which is just another way to close the window.
+            let is_meant = exit.is_success() || exit == bevy::app::AppExit::from_code(130);
+            anyhow::ensure!(is_meant, "the window closed after a graphics failure");
         }
         Err(reason) => return run::instead_of_window(args.scene, catalog, &reason.to_string()),
     }

@@ -13,6 +13,7 @@
 //! let speed = builder.column("speed");
 //! for kmh in [60, 70, 80, 90, 100] {
 //!     let trace = builder.trace(&kmh.to_string());
+//!     builder.push(trace, [(speed, Value::Number(50.0))])?;
 //!     builder.push(trace, [(speed, Value::Number(kmh.into()))])?;
 //!     builder.label(trace, kmh < 90)?;
 //! }

@@ -91,10 +91,16 @@ fn a_file_saved_on_windows_gives_the_same_run() {
 
 #[test]
 fn a_run_saved_in_format_1_still_replays_to_its_hash() {
-    let scene = Catalog::built_in().parse("saved", include_str!("saved-in-format-1.ron")).unwrap();
-    let mut simulation = scene.start().unwrap();
-    simulation.run_to(scene.tick);
-    assert_eq!(Some(simulation.state_hash()), scene.state_hash);
+    for ron in [
+        include_str!("format-1/junction.ron"),
+        include_str!("format-1/highway.ron"),
+        include_str!("format-1/market.ron"),
+    ] {
+        let scene = Catalog::built_in().parse("saved", ron).unwrap();
+        let mut simulation = scene.start().unwrap();
+        simulation.run_to(scene.tick);
+        assert_eq!(Some(simulation.state_hash()), scene.state_hash, "{}", scene.title);
+    }
 }
 
 proptest! {

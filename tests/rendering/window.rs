@@ -158,6 +158,6 @@ fn a_user_rewinds_moves_a_slider_inspects_saves_reopens_and_records() {
     });
     let mut app = app.unwrap();
     output(Command::new("kill").args(["-s", "INT", &app.0.id().to_string()]));
-    eventually("the window to close", || app.0.try_wait().unwrap());
+    assert!(eventually("the window to close", || app.0.try_wait().unwrap()).success());
     assert!(frame_count(&file("film.mp4")) > 30);
 }

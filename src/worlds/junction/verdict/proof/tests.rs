@@ -43,13 +43,13 @@ fn state_of(simulation: &Simulation, origins: &mut FxHashMap<Car, Heading>) -> S
 #[test]
 fn every_simulated_transition_is_one_of_the_models() {
     let mut visited = std::collections::BTreeSet::new();
-    for (name, seed) in iproduct!(["junction", "left-hand"], 1..=12) {
+    for (name, seed) in iproduct!(["junction", "left-hand"], 1..=96) {
         // IRON's norms are many and varied: safe, locking and, early in a run, colliding.
         let mut scene = Catalog::built_in().scene(name).unwrap();
         scene.seed = seed;
         scene.set("strategy=iron").unwrap();
         let mut learning = scene.start().unwrap();
-        learning.run_to(20 * seed * seed);
+        learning.run_to(20 * (1 + seed % 12).pow(2));
         let network = learning.world().resource::<Regulator>().network();
         let norms = format!("norms={}", network.grammar().write_all(&network.system()));
         for setting in [&*norms, "strategy=none", "infringement=0", "stalls=0.3", "demand=0.3"] {
