@@ -38,7 +38,11 @@ pub fn prepare(lab: Lab, measure_seconds: Option<u16>) -> anyhow::Result<App> {
     };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() });
+        .set(LogPlugin {
+            level: Level::ERROR, // Wayland's title bar calls it an error that a desktop has no preferred theme.
+            filter: "sctk_adwaita=off".to_owned(),
+            ..default()
+        });
     let mut app = App::new();
     without_panic(|| _ = app.add_plugins(plugins)).map_err(|cause| {
         anyhow::anyhow!(

@@ -31,12 +31,11 @@ pub fn read(
         Some(name) => table.require(name),
         None => default_id(&table).map_or_else(|| table.require(ID_COLUMNS[0]), Ok),
     };
-    let id = id.map_err(|error| {
-        table.error(format!(
-            "{}. Say which one holds the trace's id with --id-column",
-            error.message
-        ))
-    })?;
+    let remedy = match table.find("sender").and(table.find("word")) {
+        Some(_) => "This looks like a log of interactions, which `giveway infer` reads",
+        None => "Say which one holds the trace's id with --id-column",
+    };
+    let id = id.map_err(|error| table.error(format!("{}. {remedy}", error.message)))?;
     let label = match (&layout.label, &layout.positive) {
         (None, None) => table.find("label"),
         (named, _) => Some(table.require(named.as_deref().unwrap_or("label"))?),

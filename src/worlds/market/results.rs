@@ -75,7 +75,7 @@ pub(super) const METRICS: &[Metric] = {
     const fn total(key: &'static str, read: fn(&World) -> f64) -> Metric {
         Metric { key, label: key, plot: None, kind: MetricKind::Total, read }
     }
-    const RIGHT: &str = "Share of words heard that are right";
+    const RIGHT: &str = "Precision on the words heard";
     const SURE: &str = "Share of words it is sure of";
     &[
         share("precision_likelihood", "likelihood", RIGHT, |w| precision(w, Method::Likelihood)),
