@@ -230,6 +230,8 @@ impl Lab {
 }
 
 /// A recording under way. Dropping it, as closing the window does, leaves a playable file.
+///
+/// Never drop an unfinished one inside a system: it waits for its thread, which needs Bevy's task pool.
 pub struct Job {
     path: PathBuf,
     progress: Arc<Progress>,

@@ -54,19 +54,11 @@ pub fn prepare(lab: Lab, measure_seconds: Option<u16>) -> anyhow::Result<App> {
     // A paused laboratory draws only when touched, or when it asks to.
     let resting = UpdateMode::reactive_low_power(Duration::from_millis(500));
     app.insert_resource(WinitSettings { focused_mode: resting, unfocused_mode: resting });
-    app.add_systems(
-        Last,
-        finish_recording.run_if(on_message::<AppExit>).after(bevy::window::ExitSystems),
-    );
     add_screen(&mut app, lab, RenderTarget::default());
     if let Some(seconds) = measure_seconds {
         app.add_systems(Last, measure_frames(seconds.into()));
     }
     Ok(app)
-}
-
-fn finish_recording(mut lab: ResMut<Lab>) {
-    lab.recording = None;
 }
 
 /// Bevy has no other way to report that the window system is out of reach.
