@@ -60,9 +60,13 @@ pub fn show(
     };
     for (side, snapshot) in snapshots.iter().enumerate() {
         let lane = y + (side as f32 - (snapshots.len() - 1) as f32 / 2.0) * 11.0;
-        let spots = events(snapshot).into_iter().map(|(tick, kind)| (kind, (x(tick) / 2.0) as i32));
-        for (kind, spot) in spots.sorted().dedup() {
-            painter.add(marker(kind, pos2(spot as f32 * 2.0 + 1.0, lane), palette));
+        // Markers that would all but cover each other cost a long run its frame rate.
+        let spots = events(snapshot).into_iter().map(|(tick, kind)| (kind, x(tick) as i32));
+        let hides = |a: &(EventKind, i32), b: &(EventKind, i32)| {
+            a.0 == b.0 && b.1 - a.1 < if a.0 == EventKind::Conflict { 4 } else { 9 }
+        };
+        for (kind, spot) in spots.sorted().dedup_by(hides) {
+            painter.add(marker(kind, pos2(spot as f32, lane), palette));
         }
     }
     painter.rect_filled(Rect::from_center_size(pos2(x(now), y), vec2(4.0, 22.0)), 2, palette.text);
