@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use bevy_ecs::prelude::*;
 use giveway::Catalog;
 use giveway::param::{Param, Parameters, SettingError, Settings};
-use giveway::sim::{Builder, Metric, MetricKind, Stream};
+use giveway::sim::{Builder, Metric, Stream};
 use giveway::synthesis::{Act, Conduct, Conflict, Grammar, Norm, Taxonomy, Term};
 use giveway::worlds::regulation::{Observation, Regulated, Regulator, Society, Systems};
 use itertools::{Itertools, iproduct};
@@ -50,13 +50,9 @@ struct Community;
 
 impl Society for Community {
     const NAME: &str = "community";
-    const METRICS: &[Metric] = &[Metric {
-        key: "complaints",
-        label: "complaints",
-        plot: Some("Complaints a tick"),
-        kind: MetricKind::Total,
-        read: |world| world.resource::<Complaints>().0 as f64,
-    }];
+    const METRICS: &[Metric] =
+        &[Metric::total("complaints", |world| world.resource::<Complaints>().0 as f64)
+            .plotted("Complaints a tick", "complaints")];
 
     fn parameters(&self) -> Vec<Param> {
         Manners::declare()

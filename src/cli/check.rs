@@ -1,14 +1,14 @@
 //! `giveway check`
 
-pub(super) mod trace_args;
+mod log;
 
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 
-use self::trace_args::{TraceArgs, parse_norms};
 use super::Outcome;
 use super::output::print_result;
+use super::trace_args::{TraceArgs, parse_norms};
 
 /// Without `--all`, the summary lists this many violations of each norm.
 const LISTED: usize = 10;
@@ -43,8 +43,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(spec) = &args.spec {
-        let [log] = args.files.as_slice() else { bail!("--spec checks one log at a time") };
-        return super::check_log::run(log, spec, args.json);
+        let [path] = args.files.as_slice() else { bail!("--spec checks one log at a time") };
+        return log::run(path, spec, args.json);
     }
     let norms = parse_norms(&args.norm)?;
     ensure!(

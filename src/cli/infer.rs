@@ -2,18 +2,18 @@
 
 mod report;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 
 use self::report::Report;
 use super::Outcome;
-use super::output::{print_result, progress, write_new};
-use crate::commitments::{Inference, Learner, Log, Method, Policy, Variant, paper};
+use super::output::{print_result, spinner};
+use crate::commitments::{Learner, Log, Method, Policy, Variant, paper};
 use crate::formats::logs::{
     Case, LogOptions, read_log, read_policy, read_specification, write_specification,
 };
+use crate::formats::output::{require_new, write_new};
 
 /// Infer from a log what each word commits its speaker to
 #[derive(clap::Args)]
@@ -53,9 +53,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    if let Some(path) = args.save.as_ref().filter(|path| path.exists()) {
-        bail!("{} already exists: name a new file, or remove it first", path.display());
-    }
+    args.save.as_deref().map_or(Ok(()), require_new)?;
     let options =
         LogOptions { first: args.first.map(usize::from), case: args.case, ..LogOptions::default() };
     let mut log = read_log(&args.log, &options)?;
@@ -71,8 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         Method::Likelihood => None,
     };
 
-    let spinner = progress("interactions", None).with_position(log.conversations.len() as u64);
-    spinner.enable_steady_tick(Duration::from_millis(100));
+    let spinner = spinner("interactions", log.conversations.len());
     let policy: Policy = policy.unwrap_or_default();
     let mut learner =
         Learner::new(args.method, variant.unwrap_or_default(), log.interactions.len(), &policy);
@@ -80,7 +77,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     spinner.finish_and_clear();
 
     if let Some(path) = &args.save {
-        save(path, &log, inference).with_context(|| format!("cannot write {}", path.display()))?;
+        write_new(path, |file| {
+            write_specification(
+                file,
+                &log.vocabulary,
+                &inference.specification,
+                inference.semantics,
+            )
+        })?;
     }
     let precision = truth.map(|truth| inference.precision(&truth.specification));
     let report = Report::new(&log, inference, args.method, variant, precision);
@@ -122,10 +126,4 @@ fn paper_variant(args: &Args, log: &Log) -> anyhow::Result<Variant> {
         args.log.display()
     );
     Ok(variant)
-}
-
-fn save(path: &Path, log: &Log, inference: &Inference) -> std::io::Result<()> {
-    write_new(path, |file| {
-        write_specification(file, &log.vocabulary, &inference.specification, inference.semantics)
-    })
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Outcome;
-use crate::Catalog;
+
 use crate::experiment::sweep::merge;
 
 /// Join the shards of a sweep, and summarise it
@@ -25,7 +25,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, _: &Catalog) -> anyhow::Result<Outcome> {
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let outcome = merge(&args.shards, &args.out, &args.baseline)?;
     super::sweep::print(&outcome, &args.out, args.json)
 }

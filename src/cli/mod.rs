@@ -1,7 +1,7 @@
 //! The command line: one file for each command.
 
 mod check;
-mod check_log;
+
 mod infer;
 mod merge;
 mod output;
@@ -13,6 +13,7 @@ mod run;
 mod scene_args;
 mod scenes;
 mod sweep;
+mod trace_args;
 mod verify;
 #[cfg(feature = "gui")]
 mod window;
@@ -108,7 +109,7 @@ fn dispatch(catalog: &Catalog, #[cfg(feature = "gui")] views: &Views) -> anyhow:
         #[cfg(feature = "gui")]
         Some(Command::Record(args)) => record::run(args, catalog, views),
         Some(Command::Sweep(args)) => sweep::run(args, catalog),
-        Some(Command::Merge(args)) => merge::run(args, catalog),
+        Some(Command::Merge(args)) => merge::run(args),
         Some(Command::Reproduce(args)) => reproduce::run(args, catalog),
         Some(Command::Verify(args)) => verify::run(args, catalog),
         Some(Command::Check(args)) => check::run(args),

@@ -1,9 +1,9 @@
 //! Results on standard output; notes and progress on standard error.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -25,11 +25,6 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
     }
 }
 
-/// Writes a file that does not exist yet. If that fails none is left, since half would pass for the whole.
-pub fn write_new(path: &Path, write: impl FnOnce(File) -> io::Result<()>) -> io::Result<()> {
-    write(File::create_new(path)?).inspect_err(|_| _ = fs::remove_file(path))
-}
-
 /// Says something beside the result.
 pub fn note(text: impl Display) {
     // With standard error gone there is nobody left to tell.
@@ -48,4 +43,11 @@ pub fn progress(what: &'static str, total: Option<u64>) -> ProgressBar {
     };
     bar.with_style(ProgressStyle::with_template(template).expect("the templates are valid"))
         .with_prefix(what)
+}
+
+/// Shows that `count` of `what` are being worked on, where progress cannot be told.
+pub fn spinner(what: &'static str, count: usize) -> ProgressBar {
+    let spinner = progress(what, None).with_position(count as u64);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
 }

@@ -6,8 +6,8 @@ use anyhow::ensure;
 use itertools::Itertools;
 
 use super::Outcome;
-use super::check::trace_args::{TraceArgs, parse_norms};
-use super::output::{print_result, progress};
+use super::output::{print_result, spinner};
+use super::trace_args::{TraceArgs, parse_norms};
 use crate::formats::traces::{Dataset, Labelling};
 use crate::revision::{Kind, Method, Metric, Request, Selection, Variables};
 use crate::words::shell_line;
@@ -97,9 +97,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let test =
         (!args.test.is_empty()).then(|| args.reading.read(&args.test, &args.ignore)).transpose()?;
 
-    let spinner =
-        progress("traces", None).with_position(data.traces.len() as u64).with_message("searching");
-    spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    let spinner = spinner("traces", data.traces.len()).with_message("searching");
     let revised = data.revise(&request, test.as_ref())?;
     spinner.finish_and_clear();
     print_result(args.json, &revised, &revised)?;

@@ -10,9 +10,9 @@ use super::Outcome;
 use super::output::{note, print_result, progress};
 use super::scene_args::SceneArgs;
 use crate::Catalog;
+use crate::formats::output::{cannot_write, claim_folder, number_cell};
 use crate::scene::Scene;
 use crate::sim::Simulation;
-use crate::words::cannot_write;
 
 /// Run a scene without a window, and print the result
 #[derive(clap::Args)]
@@ -71,8 +71,7 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
                 "At tick {tick} this run differs from the one saved: its settings, or Giveway, have changed since."
             ));
         }
-        let ended = INTERRUPTED.load(Relaxed)
-            || args.ticks.map_or_else(|| simulation.finished(), |last| tick >= last);
+        let ended = INTERRUPTED.load(Relaxed) || simulation.has_reached(args.ticks);
         if let Some(folder) = folder.as_mut().filter(|_| ended || tick % args.every == 0) {
             folder.add_row(&simulation)?;
         }
@@ -113,9 +112,7 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn create(path: &'a Path, simulation: &Simulation) -> anyhow::Result<Self> {
-        fs::create_dir_all(path).with_context(|| cannot_write(path))?;
-        let is_empty = fs::read_dir(path).with_context(|| cannot_write(path))?.next().is_none();
-        ensure!(is_empty, "{} already holds files: name a new or empty folder", path.display());
+        claim_folder(path)?;
         let mut metrics =
             csv::Writer::from_path(path.join("metrics.csv")).with_context(|| cannot_write(path))?;
         let keys = simulation.model().metrics().iter().map(|metric| metric.key);
@@ -124,11 +121,8 @@ impl<'a> Folder<'a> {
     }
 
     fn add_row(&mut self, simulation: &Simulation) -> anyhow::Result<()> {
-        let cell = |value: f64| {
-            if value.is_nan() { String::new() } else { value.to_string() }
-        };
-        let row =
-            std::iter::once(simulation.tick().to_string()).chain(simulation.measure().map(cell));
+        let row = std::iter::once(simulation.tick().to_string())
+            .chain(simulation.measure().map(number_cell));
         self.metrics.write_record(row).with_context(|| cannot_write(self.path))
     }
 

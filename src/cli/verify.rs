@@ -2,17 +2,17 @@
 
 use std::fmt::Write as _;
 use std::io::Write as _;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use itertools::Itertools;
 use serde_json::json;
 
 use super::Outcome;
-use super::output::{print_result, write_new};
+use super::output::print_result;
 use super::scene_args::SceneArgs;
 use crate::Catalog;
-use crate::scene::Scene;
+use crate::formats::output::write_new;
 use crate::words::shell_line;
 use crate::worlds::junction::{Assessment, Examiner, Regulator, Vocabulary};
 
@@ -79,7 +79,7 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
     }
     match (&replay, &args.out) {
         (Some(replay), Some(path)) => {
-            save(replay, path).with_context(|| format!("cannot write {}", path.display()))?;
+            write_new(path, |mut file| file.write_all(replay.to_ron().as_bytes()))?;
             let command = shell_line(["giveway", &path.to_string_lossy()]);
             write!(summary, "\n\nWatch the counterexample with: {command}")?;
         }
@@ -105,10 +105,4 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
         true => Outcome::Done,
         false => Outcome::Negative,
     })
-}
-
-/// Never replaces a file, which may be the very scene that was verified.
-fn save(scene: &Scene, path: &Path) -> anyhow::Result<()> {
-    anyhow::ensure!(!path.exists(), "it exists already: name a new file");
-    Ok(write_new(path, |mut file| file.write_all(scene.to_ron().as_bytes()))?)
 }

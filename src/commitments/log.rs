@@ -3,9 +3,11 @@
 //! A message touches only the commitments between its sender and its receiver. So a conversation
 //! among many agents is kept as one two-sided [`Interaction`] for each pair who spoke in it.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Interaction, Message, Side, Vocabulary};
+use super::{Audit, Interaction, Message, Side, Vocabulary};
+use crate::words::Names;
 
 /// Where one two-sided interaction of a [`Log`] came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,15 +46,11 @@ impl Log {
         &self.conversations[self.origins[interaction].conversation]
     }
 
-    /// How many conversations the given interactions belong to.
-    pub(crate) fn count_conversations(
-        &self,
-        interactions: impl IntoIterator<Item = usize>,
-    ) -> usize {
-        let mut seen = vec![false; self.conversations.len()];
-        let is_new =
-            |&index: &usize| !std::mem::replace(&mut seen[self.origins[index].conversation], true);
-        interactions.into_iter().filter(is_new).count()
+    /// In how many conversations an `audit` of this log found a violation.
+    pub(crate) fn violating(&self, audit: &Audit) -> usize {
+        let conversations =
+            audit.violations.iter().map(|it| self.origins[it.interaction].conversation);
+        conversations.unique().count()
     }
 }
 
@@ -88,8 +86,8 @@ pub enum RowError {
 pub struct LogBuilder {
     log: Log,
     first: Option<usize>,
-    agents: FxHashMap<String, usize>,
-    conversations: FxHashMap<String, usize>,
+    agents: Names,
+    conversations: Names,
     pairs: FxHashMap<[usize; 3], usize>,
 }
 
@@ -104,7 +102,7 @@ impl LogBuilder {
     /// Whether a conversation is among those kept.
     pub(crate) fn wants(&self, conversation: &str) -> bool {
         self.first.is_none_or(|first| {
-            self.conversations.len() < first || self.conversations.contains_key(conversation)
+            self.conversations.len() < first || self.conversations.find(conversation).is_some()
         })
     }
 
@@ -117,10 +115,8 @@ impl LogBuilder {
         if row.sender == row.receiver {
             return Err(RowError::Soliloquy(row.sender.to_owned()));
         }
-        let conversation =
-            number(row.conversation, &mut self.conversations, &mut log.conversations);
-        let agents =
-            [row.sender, row.receiver].map(|name| number(name, &mut self.agents, &mut log.agents));
+        let conversation = self.conversations.number(row.conversation) as usize;
+        let agents = [row.sender, row.receiver].map(|name| self.agents.number(name) as usize);
         let pair = [conversation, agents[0].min(agents[1]), agents[0].max(agents[1])];
         let index = *self.pairs.entry(pair).or_insert_with(|| {
             log.interactions.push(Interaction::default());
@@ -140,14 +136,10 @@ impl LogBuilder {
 
     /// The log so far.
     pub fn finish(self) -> Log {
-        self.log
+        Log {
+            agents: self.agents.into_list(),
+            conversations: self.conversations.into_list(),
+            ..self.log
+        }
     }
-}
-
-fn number(name: &str, numbers: &mut FxHashMap<String, usize>, names: &mut Vec<String>) -> usize {
-    numbers.get(name).copied().unwrap_or_else(|| {
-        numbers.insert(name.to_owned(), names.len());
-        names.push(name.to_owned());
-        names.len() - 1
-    })
 }

@@ -1,6 +1,6 @@
 //! Words and what they mean (section 3.1).
 
-use rustc_hash::FxHashMap;
+use crate::words::Names;
 
 /// A word, by its place in a [`Vocabulary`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,10 +20,7 @@ impl Word {
 
 /// The spelling of each [`Word`].
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Vocabulary {
-    names: Vec<String>,
-    words: FxHashMap<String, Word>,
-}
+pub struct Vocabulary(Names);
 
 impl Vocabulary {
     /// `count` pronounceable nonsense words, all different.
@@ -48,32 +45,27 @@ impl Vocabulary {
 
     /// The word spelled `name`, which is added if it is new.
     pub fn intern(&mut self, name: &str) -> Word {
-        self.get(name).unwrap_or_else(|| {
-            let word = Word(self.names.len() as u32);
-            self.names.push(name.to_owned());
-            self.words.insert(name.to_owned(), word);
-            word
-        })
+        Word(self.0.number(name))
     }
 
     /// The word spelled `name`, if there is one.
     pub fn get(&self, name: &str) -> Option<Word> {
-        self.words.get(name).copied()
+        self.0.find(name).map(Word)
     }
 
     /// How `word` is spelled.
     pub fn name(&self, word: Word) -> &str {
-        &self.names[word.index()]
+        self.0.name(word.0)
     }
 
     /// The number of words.
     pub fn len(&self) -> usize {
-        self.names.len()
+        self.0.len()
     }
 
     /// Whether there are no words.
     pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
+        self.0.is_empty()
     }
 
     /// Every word, in the order they were added.

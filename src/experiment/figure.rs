@@ -10,7 +10,7 @@
 //! ```
 
 use super::statistics::{Moments, Spread};
-use crate::formats::table::text_cell;
+use crate::formats::output::{number_cell, write_row};
 
 /// One pair of axes and what is drawn on them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -182,23 +182,21 @@ impl Figure {
         };
         let mut table = csv::Writer::from_writer(Vec::new());
         let mut write = |row: [&str; 7]| {
-            let cells = row[..width].iter().map(|cell| text_cell(cell).into_owned());
-            table.write_record(cells).expect("rows of one width fit in memory");
+            write_row(&mut table, &row[..width]).expect("rows of one width fit in memory");
         };
         let x = if self.x_label.is_empty() { "x" } else { &self.x_label };
         let y = if self.y_label.is_empty() { "y" } else { &self.y_label };
         write(["series", x, y, "low", "high", "first_quartile", "third_quartile"]);
-        let cell = |value: f64| {
-            if value.is_finite() { value.to_string() } else { String::new() }
+
+        let ends = |pair: Option<(f64, f64)>| {
+            pair.map(|(a, b)| [a, b].map(number_cell)).unwrap_or_default()
         };
-        let ends =
-            |pair: Option<(f64, f64)>| pair.map(|(a, b)| [a, b].map(cell)).unwrap_or_default();
         for series in &self.series {
             for point in &series.points {
                 let x = self.categories.get(point.x as usize).cloned();
-                let x = x.unwrap_or_else(|| cell(point.x));
+                let x = x.unwrap_or_else(|| number_cell(point.x));
                 let ([low, high], [first, third]) = (ends(point.interval), ends(point.quartiles));
-                write([&series.name, &x, &cell(point.y), &low, &high, &first, &third]);
+                write([&series.name, &x, &number_cell(point.y), &low, &high, &first, &third]);
             }
         }
         let bytes = table.into_inner().expect("memory needs no flushing");

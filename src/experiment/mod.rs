@@ -13,7 +13,7 @@ use anyhow::Context;
 pub use workers::Workers;
 
 use crate::scene::Scene;
-use crate::words::{cannot_write, shell_line};
+use crate::words::shell_line;
 
 /// The command that opens `scene` in the window, where `original` is what its name opens.
 fn window_command(scene: &Scene, original: &Scene) -> String {

@@ -7,9 +7,9 @@ use anyhow::Context;
 use itertools::Itertools;
 use minijinja::{Environment, Value, context};
 
-use super::cannot_write;
 use super::figure::Figure;
 use super::statistics::Moments;
+use crate::formats::output::cannot_write;
 
 /// A report in the making. In its prose, `backticks` mark code; all else is plain text.
 #[derive(Clone, Debug)]
@@ -79,11 +79,6 @@ impl Table {
     /// Adds a row. In a cell of numbers, a second line is set small.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl ToString>) {
         self.rows.push(strings(cells));
-    }
-
-    /// Whether it has no rows.
-    pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
     }
 
     fn to_value(&self) -> Value {

@@ -2,6 +2,7 @@
 
 mod input;
 pub mod logs;
+pub(crate) mod output;
 pub(crate) mod table;
 mod text;
 pub mod traces;

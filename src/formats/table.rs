@@ -1,6 +1,5 @@
 //! Tables as people save them: any separator, encoding or line end, gzipped or not, under a title or not.
 
-use std::borrow::Cow;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::Error;
 use super::text::{Sampled, Text};
+use crate::words::excerpt;
 
 /// The most columns a table may have.
 pub const MAX_COLUMNS: usize = 10_000;
@@ -19,7 +19,7 @@ pub const MAX_ROWS: u64 = 500_000_000;
 /// The header is looked for in this many rows from the top.
 const TITLE_ROWS: usize = 50;
 /// A spreadsheet runs a cell that starts with one of these.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+pub(super) const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// A table that is read one row at a time.
 pub struct Table {
@@ -275,25 +275,6 @@ impl<'a> Row<'a> {
     }
 }
 
-/// A cell that a spreadsheet shows as `text` and never runs as a formula. [`Row::get`] undoes it.
-pub fn text_cell(text: &str) -> Cow<'_, str> {
-    if text.starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err() {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
-
-/// The start of a user's text, short enough for a message.
-pub fn excerpt(text: &str) -> String {
-    let mut shown: String =
-        text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
-    if text.chars().nth(40).is_some() {
-        shown.push('…');
-    }
-    shown
-}
-
 #[inline]
 fn unquote(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
@@ -310,6 +291,7 @@ pub(super) fn same_name(a: &str, b: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formats::output::text_cell;
 
     fn read(bytes: impl Into<Vec<u8>>) -> Result<Vec<(u64, String)>, Error> {
         let mut table = Table::from_reader("t.csv".as_ref(), Cursor::new(bytes.into()), &["id"])?;

@@ -10,8 +10,8 @@ use quick_xml::events::attributes::Attributes;
 use quick_xml::{Reader, XmlVersion};
 
 use super::Error;
-use super::table::excerpt;
 use super::text::{Sampled, Text};
+use crate::words::excerpt;
 
 /// The deepest nesting that is read. SUMO needs three levels, and an event log seldom over six.
 const MAX_DEPTH: usize = 100;

@@ -2,10 +2,13 @@
 //!
 //! Scene files, `--set`, sweeps, sliders and the reference all follow from that declaration.
 
+mod hold;
 mod macros;
 mod settings;
 mod value;
 
+pub use hold::Hold;
+pub(crate) use settings::read_data;
 pub use settings::{SettingError, Settings};
 pub use value::{Field, Kind, Value};
 

@@ -28,6 +28,14 @@ impl SettingError {
     }
 }
 
+/// Reads `ron`, the value of the [`Param::data`] parameter `key`.
+pub(crate) fn read_data<T: serde::de::DeserializeOwned>(
+    key: &str,
+    ron: &str,
+) -> Result<T, SettingError> {
+    ron::from_str(ron).map_err(|error| SettingError::unreadable(key, error.code))
+}
+
 /// A value for each of some parameters, always within its declared range.
 #[derive(Clone, Debug)]
 pub struct Settings {

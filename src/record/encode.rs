@@ -12,6 +12,7 @@ use openh264::encoder::{self, Encoder, EncoderConfig};
 use openh264::formats::{RgbaSliceU8, YUVBuffer};
 
 use super::Size;
+use crate::formats::output::replace;
 
 /// The kinds of file that can be recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,23 +128,20 @@ fn write_mp4(path: &Path, size: Size, frames: impl Iterator<Item = Vec<u8>>) -> 
         }
         encoded.push(packet);
     }
-    let permissions = file.metadata()?.permissions();
     drop(file);
-
-    let mut plain = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    let builder = MuxerBuilder::new(plain.as_file_mut()).video(
-        VideoCodec::H264,
-        size.width,
-        size.height,
-        fps.into(),
-    );
-    let mut muxer = builder.with_fast_start(true).build()?;
-    for (index, packet) in (0..).zip(encoded) {
-        muxer.write_video(f64::from(index) / f64::from(fps), &packet, is_h264_keyframe(&packet))?;
-    }
-    muxer.finish()?;
-    plain.persist(path)?.set_permissions(permissions)?;
-    Ok(())
+    replace(path, |file| {
+        let builder =
+            MuxerBuilder::new(file).video(VideoCodec::H264, size.width, size.height, fps.into());
+        let mut muxer = builder.with_fast_start(true).build()?;
+        for (index, packet) in (0..).zip(encoded) {
+            muxer.write_video(
+                f64::from(index) / f64::from(fps),
+                &packet,
+                is_h264_keyframe(&packet),
+            )?;
+        }
+        Ok(muxer.finish()?)
+    })
 }
 
 /// Each frame holds only the pixels that changed, which keeps the file small and still parts still.

@@ -190,7 +190,7 @@ impl Request {
 
 /// Whether the norms leave next to nobody compliant, or only as many as chance would pick out of a jam.
 fn bans_everyone(revised: &Score, validation: &Validation) -> bool {
-    let violating = revised.confusion.violating() as f64 / revised.confusion.total() as f64;
+    let violating = revised.confusion.violating_share();
     violating >= EVERYONE || (violating >= 0.9 && validation.lead_over_majority < BEYOND_NOISE)
 }
 

@@ -1,12 +1,11 @@
 //! Collects a data set one state at a time, in four bytes a cell.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::traces::{Levels, UNKNOWN};
 use super::{Column, Error, Traces, Value, parse_flag};
+use crate::words::Names;
 
 /// The most cells (states times variables) in one data set: 8 GB of them.
 const MAX_CELLS: usize = 2_000_000_000;
@@ -33,8 +32,7 @@ pub struct TraceKey(u32);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct TracesBuilder {
-    ids: Vec<Arc<str>>,
-    keys: FxHashMap<Arc<str>, TraceKey>,
+    ids: Names,
     labels: Vec<Option<bool>>,
     /// The trace of each state.
     owners: Vec<u32>,
@@ -53,14 +51,12 @@ impl TracesBuilder {
     /// The trace with this id, which is added if it is new.
     pub fn trace(&mut self, id: &str) -> TraceKey {
         match self.owners.last() {
-            Some(&last) if *self.ids[last as usize] == *id => TraceKey(last),
-            _ => self.keys.get(id).copied().unwrap_or_else(|| {
-                let (id, key) = (Arc::<str>::from(id), TraceKey(self.ids.len() as u32));
-                self.keys.insert(id.clone(), key);
-                self.ids.push(id);
-                self.labels.push(None);
+            Some(&last) if self.ids.name(last) == id => TraceKey(last),
+            _ => {
+                let key = TraceKey(self.ids.number(id));
+                self.labels.resize(self.ids.len(), None);
                 key
-            }),
+            }
         }
     }
 
@@ -86,7 +82,7 @@ impl TracesBuilder {
     /// Labels a trace. Fails if it already has the other label.
     pub fn label(&mut self, trace: TraceKey, positive: bool) -> Result<(), Error> {
         if self.labels[trace.0 as usize].replace(positive) == Some(!positive) {
-            let id = &self.ids[trace.0 as usize];
+            let id = self.ids.name(trace.0);
             return Err(Error(format!(
                 "trace `{id}` is labelled both positive and negative; a trace has one label"
             )));
@@ -125,9 +121,10 @@ impl TracesBuilder {
     }
 
     fn into_columns(self) -> (Traces, Vec<u32>) {
+        let ids = self.ids.into_list();
         let columns =
             self.columns.into_iter().map(|cells| cells.finish(self.owners.len())).collect();
-        (Traces { ids: self.ids, labels: self.labels, starts: Vec::new(), columns }, self.owners)
+        (Traces { ids, labels: self.labels, starts: Vec::new(), columns }, self.owners)
     }
 }
 

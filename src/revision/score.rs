@@ -58,6 +58,11 @@ impl Confusion {
         self.positive() as f64 / self.total() as f64
     }
 
+    /// The share that violate.
+    pub fn violating_share(&self) -> f64 {
+        self.violating() as f64 / self.total() as f64
+    }
+
     /// (TP + TN) / |Γ|
     pub fn accuracy(&self) -> f64 {
         (self.true_positive + self.true_negative) as f64 / self.total() as f64

@@ -1,7 +1,6 @@
 //! A data set Γ: finite traces of states, each trace perhaps labelled.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -180,7 +179,7 @@ impl Test {
 /// A set of traces, stored by column. Made by a [`TracesBuilder`](super::TracesBuilder).
 #[derive(Clone, Debug)]
 pub struct Traces {
-    pub(super) ids: Vec<Arc<str>>,
+    pub(super) ids: Vec<Box<str>>,
     pub(super) labels: Vec<Option<bool>>,
     /// Where each trace's states start, and where the last one's end.
     pub(super) starts: Vec<u32>,

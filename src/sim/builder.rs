@@ -61,7 +61,7 @@ impl Builder {
 
     /// Declares entities that change or come and go: those with all the components in the
     /// tuple `Q`, written as references, such as `(&Car, &Position)`. They have no others.
-    pub fn population<Q: super::checkpoint::Population>(&mut self) -> &mut Self {
+    pub fn population<Q: super::population::Population>(&mut self) -> &mut Self {
         self.state.add_population::<Q>(&mut self.world);
         self
     }

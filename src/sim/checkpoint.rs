@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{ROQueryItem, ReadOnlyQueryData};
 
+use super::population::Population;
 use super::{Clock, Simulation};
 use crate::param::{Parameters, Settings};
 
@@ -96,31 +96,3 @@ impl Registry {
         }
     }
 }
-
-/// A tuple of references to cloneable components.
-pub trait Population: ReadOnlyQueryData + 'static {
-    /// The same components, owned.
-    type Owned: Bundle + Clone;
-
-    /// Clones one entity's components.
-    fn to_owned(item: ROQueryItem<Self>) -> Self::Owned;
-}
-
-macro_rules! populations {
-    () => {};
-    ($head:ident $($tail:ident)*) => {
-        impl<$head: Component + Clone, $($tail: Component + Clone),*> Population
-            for (&'static $head, $(&'static $tail),*)
-        {
-            type Owned = ($head, $($tail),*);
-
-            #[expect(non_snake_case, reason = "each binding is named after its type")]
-            fn to_owned(($head, $($tail),*): ROQueryItem<Self>) -> Self::Owned {
-                ($head.clone(), $($tail.clone()),*)
-            }
-        }
-        populations!($($tail)*);
-    };
-}
-
-populations!(A B C D E F G H);

@@ -7,6 +7,7 @@ mod checkpoint;
 mod hash;
 mod history;
 mod model;
+mod population;
 mod random;
 mod signals;
 mod timeline;
@@ -20,6 +21,7 @@ pub use checkpoint::Checkpoint;
 pub use hash::StateHasher;
 pub use history::{History, Mark};
 pub use model::{Metric, MetricKind, Model, Report};
+pub use population::members;
 pub use random::{Seed, Stream};
 pub use signals::{Activity, Clock, Event, EventKind, Events};
 pub use timeline::Timeline;
@@ -174,6 +176,11 @@ impl Simulation {
         clock.finished
             && clock.tick >= self.earliest_end
             && self.edits.last().is_none_or(|edit| clock.tick > edit.tick)
+    }
+
+    /// Whether it has come to the tick `last` or, given none, to the scene's end.
+    pub(crate) fn has_reached(&self, last: Option<u64>) -> bool {
+        last.map_or_else(|| self.finished(), |last| self.tick() >= last)
     }
 
     /// What happened in the last tick.

@@ -22,7 +22,10 @@ pub trait Model: Send + Sync + 'static {
     /// [parameter resources](Builder::parameters) is not enough.
     ///
     /// Whether it fails depends on `settings` alone, and a failure leaves `world` as it was.
-    fn edit(&self, key: &str, settings: &Settings, world: &mut World) -> Result<(), SettingError>;
+    fn edit(&self, key: &str, settings: &Settings, world: &mut World) -> Result<(), SettingError> {
+        let _ = (key, settings, world);
+        Ok(())
+    }
 
     /// What is plotted and saved over time.
     fn metrics(&self) -> &'static [Metric];
@@ -50,6 +53,28 @@ pub struct Metric {
     pub kind: MetricKind,
     /// Reads it, cheaply. NaN means that it has no value yet.
     pub read: fn(&World) -> f64,
+}
+
+impl Metric {
+    /// A running total, which is not plotted until it is [given a plot](Self::plotted).
+    pub const fn total(key: &'static str, read: fn(&World) -> f64) -> Self {
+        Self { key, label: key, plot: None, kind: MetricKind::Total, read }
+    }
+
+    /// A level, likewise.
+    pub const fn level(key: &'static str, read: fn(&World) -> f64) -> Self {
+        Self { kind: MetricKind::Level, ..Self::total(key, read) }
+    }
+
+    /// A level from 0 to 1, likewise.
+    pub const fn share(key: &'static str, read: fn(&World) -> f64) -> Self {
+        Self { kind: MetricKind::Share, ..Self::total(key, read) }
+    }
+
+    /// Draws it in the plot with that `title`, as the line `label`.
+    pub const fn plotted(self, title: &'static str, label: &'static str) -> Self {
+        Self { plot: Some(title), label, ..self }
+    }
 }
 
 /// How a [`Metric`] behaves over time.

@@ -21,11 +21,13 @@ pub use domain::{
     Act, Audit, Conduct, Conflict, Domain, Finding, Rehearse, Standstill, Transition,
 };
 pub use grammar::{Context, ContextSet, Grammar, Norm, Taxonomy, Term};
-pub use network::{Change, Hold, Network, Node, NormId, Status};
+pub use network::{Change, Network, Node, NormId, Status};
 pub use score::{Outcomes, Range, Score};
 pub use strategy::{CloneStrategy, Step, Strategy, StrategyKind, Thresholds};
 pub use synthesiser::Synthesiser;
 pub use text::ParseNormError;
+
+pub use crate::param::Hold;
 
 #[cfg(test)]
 mod paper_examples;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::score::Scoring;
 use super::{Act, Conduct, Context, Grammar, Norm, Outcomes, Score};
+use crate::param::Hold;
 
 /// A norm that comes and goes for ever must not fill memory.
 const HISTORY_LENGTH: usize = 32;
@@ -38,15 +39,6 @@ pub enum Status {
     Generalised,
     /// Inactive, because it did badly or was not wanted.
     Discarded,
-}
-
-/// The user's say over a norm, which outranks the strategy's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Hold {
-    /// Always in force.
-    Pinned,
-    /// Never in force.
-    Off,
 }
 
 /// What an operator did to a norm.

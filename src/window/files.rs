@@ -13,6 +13,7 @@ use super::dialogs::{Finished, confirm};
 use super::document::Document;
 use super::player::Command;
 use crate::experiment::figure::Figure;
+use crate::formats::output::replace;
 use crate::record::{Film, Pace, Progress, Recording, SECONDS, Size};
 use crate::scene::Scene;
 use crate::view::Tone;
@@ -100,7 +101,7 @@ impl FileDialog {
             Purpose::Export(figure) if is("csv") => figure.to_csv(),
             _ => bail!("the name must end in .{}", extensions.join(" or .")),
         };
-        write_whole(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+        replace(&path, |file| Ok(file.write_all(text.as_bytes())?))?;
         lab.tell(Tone::Good, format!("Wrote {}", path.display()));
         Ok(true)
     }
@@ -196,17 +197,6 @@ fn film_options(ui: &mut Ui, film: &mut Film, now: u64) {
             ui.checkbox(&mut film.world_only, "World only");
         });
     });
-}
-
-/// Writes beside the file and then renames, so a full disk cannot destroy what was there.
-fn write_whole(path: &Path, text: &str) -> anyhow::Result<()> {
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().context("it is not a file name")?;
-    let mut draft =
-        tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
-    draft.write_all(text.as_bytes())?;
-    draft.persist(&path)?;
-    Ok(())
 }
 
 impl Lab {

@@ -1,6 +1,8 @@
 //! Words, numbers and commands as people read them.
 
-use std::path::Path;
+mod names;
+
+pub use names::Names;
 
 /// `text` with a capital first letter.
 pub fn capitalised(text: &str) -> String {
@@ -26,9 +28,14 @@ pub fn percent(share: f64) -> String {
     }
 }
 
-/// The context of a failure to write.
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write to {}", path.display())
+/// The start of a user's text, short enough for a message.
+pub fn excerpt(text: &str) -> String {
+    let mut shown: String =
+        text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    if text.chars().nth(40).is_some() {
+        shown.push('…');
+    }
+    shown
 }
 
 /// Joins words into a line for a POSIX shell, quoting those that need it.

@@ -10,7 +10,7 @@ use crate::commitments::{
     Audit, Belief, Evidence, Inference, Log, Meaning, Method, Quote, Reading, Semantics, Variant,
     Vocabulary,
 };
-use crate::formats::table::excerpt;
+use crate::words::excerpt;
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -78,8 +78,7 @@ impl<'a> Report<'a> {
     ) -> Self {
         let (specification, semantics) = (&inference.specification, inference.semantics);
         let audit = Audit::new(&log.interactions, specification, semantics);
-        let violating =
-            log.count_conversations(audit.violations.iter().map(|violation| violation.interaction));
+        let violating = log.violating(&audit);
         let evidence = Evidence::gather(&log.interactions, specification, semantics);
         let meanings = inference
             .beliefs

@@ -12,15 +12,15 @@ mod iron;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde::Serialize;
 
 pub use finding::{Agreement, Finding};
 
 use super::report::Page;
-use super::{Workers, cannot_write, this_build};
+use super::{Workers, this_build};
 use crate::Catalog;
-use crate::formats::table::text_cell;
+use crate::formats::output::{cannot_write, claim_folder, write_row};
 
 /// The version of `findings.json`.
 const VERSION: u32 = 1;
@@ -114,8 +114,7 @@ impl Study {
     }
 
     fn record(&mut self, row: impl IntoIterator<Item = impl ToString>) {
-        self.rows
-            .push(row.into_iter().map(|cell| text_cell(&cell.to_string()).into_owned()).collect());
+        self.rows.push(row.into_iter().map(|cell| cell.to_string()).collect());
     }
 }
 
@@ -127,16 +126,7 @@ pub fn reproduce(
     workers: &Workers,
     out: &Path,
 ) -> anyhow::Result<Reproduction> {
-    let mut entries = fs::create_dir_all(out)
-        .and_then(|()| fs::read_dir(out))
-        .with_context(|| cannot_write(out))?;
-    ensure!(
-        entries.next().is_none(),
-        "{} already holds files: name a new or empty folder",
-        out.display()
-    );
-    // A folder that cannot be written to should be found now, not minutes from now.
-    tempfile::tempfile_in(out).with_context(|| cannot_write(out))?;
+    claim_folder(out)?;
 
     let build = this_build()?;
     let subject = match paper {
@@ -162,7 +152,7 @@ pub fn reproduce(
 
     let save_data = || {
         let mut table = csv::Writer::from_path(out.join("runs.csv"))?;
-        study.rows.iter().try_for_each(|row| table.write_record(row))?;
+        study.rows.iter().try_for_each(|row| write_row(&mut table, row))?;
         table.flush()?;
         fs::write(out.join("findings.json"), serde_json::to_string_pretty(&reproduction)? + "\n")
     };

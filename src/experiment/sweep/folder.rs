@@ -14,7 +14,7 @@ use tempfile::SpooledTempFile;
 
 use super::rows::{Rows, encode};
 use super::{Plan, Shard};
-use crate::experiment::cannot_write;
+use crate::formats::output::{cannot_write, make_folder};
 
 /// The version of the folder's format that this release writes.
 const VERSION: u64 = 1;
@@ -209,10 +209,8 @@ impl Folder {
 /// Locks the folder's manifest, writes it if the folder is new, and checks it if not.
 fn claim(folder: &Path, wanted: &Manifest) -> anyhow::Result<File> {
     let (path, shown) = (folder.join(MANIFEST), folder.display());
-    fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
-    let mut entries = fs::read_dir(folder).with_context(|| cannot_write(folder))?;
     ensure!(
-        entries.next().is_none() || path.exists(),
+        make_folder(folder)? || path.exists(),
         "{shown} holds files that are not a sweep's: name a new or empty folder"
     );
 

@@ -44,11 +44,11 @@ pub use plan::{MAX_RUNS, MAX_SETTINGS, Plan, Shard};
 
 use super::workers::without_panic;
 use super::{Workers, this_build, window_command};
-use crate::formats::table::text_cell;
+use crate::formats::output::{number_cell, text_cell};
 use crate::scene::Scene;
 use baseline::Baseline;
 use folder::{Finished, Folder, Manifest, spool, stalled};
-use rows::{encode, number_cell};
+use rows::encode;
 use summary::Summary;
 
 /// What a user asks of a sweep.
@@ -191,7 +191,7 @@ impl Sweep {
             let mut simulation = self.start(run)?;
             loop {
                 let tick = simulation.tick();
-                let ended = plan.ticks.map_or_else(|| simulation.finished(), |last| tick >= last);
+                let ended = simulation.has_reached(plan.ticks);
                 if plan.every.is_some_and(|every| ended || tick.is_multiple_of(every)) {
                     let sample =
                         [tick.to_string()].into_iter().chain(simulation.measure().map(number_cell));

@@ -115,15 +115,6 @@ pub(super) fn encode(cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u
     writer.into_inner().expect("memory needs no flushing")
 }
 
-/// A number as a cell, which is empty if there is none.
-pub(super) fn number_cell(value: f64) -> String {
-    match value.abs() {
-        size if !size.is_finite() => String::new(),
-        0.0 | 1e-7.. => value.to_string(),
-        _ => format!("{value:e}"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,9 +11,9 @@ use itertools::Itertools;
 use super::Plan;
 use super::baseline::Baseline;
 use super::folder::{RUNS, stalled};
-use super::rows::{Rows, number_cell};
+use super::rows::Rows;
 use crate::experiment::statistics::Moments;
-use crate::formats::table::text_cell;
+use crate::formats::output::{number_cell, text_cell};
 
 /// How many settings are kept for the report. The files have them all.
 pub(super) const SHOWN_SETTINGS: usize = 400;

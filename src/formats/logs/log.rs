@@ -10,8 +10,10 @@ use rustc_hash::FxHashMap;
 use super::json_lines;
 use super::spelling::{Case, Spellings, is_label};
 use crate::commitments::{Log, LogBuilder, Row, Vocabulary};
-use crate::formats::table::{Table, excerpt, text_cell};
+use crate::formats::output::write_row;
+use crate::formats::table::Table;
 use crate::formats::{Error, open};
+use crate::words::excerpt;
 
 /// The most messages that are read from a log.
 const MAX_MESSAGES: usize = 20_000_000;
@@ -194,7 +196,7 @@ pub fn write_log(out: impl Write, log: &Log) -> io::Result<()> {
             let cells =
                 [log.conversation(index), sender, receiver, log.vocabulary.name(message.word)];
             let cells = cells.into_iter().chain(punishments.then_some(punished.as_str()));
-            out.write_record(cells.map(|cell| text_cell(cell).into_owned()))?;
+            write_row(&mut out, cells)?;
         }
     }
     out.flush()

@@ -6,7 +6,9 @@ use std::path::Path;
 use super::spelling::Spellings;
 use crate::commitments::{Policy, Rule, Sayer, Vocabulary};
 use crate::formats::Error;
-use crate::formats::table::{Table, excerpt, text_cell};
+use crate::formats::output::write_row;
+use crate::formats::table::Table;
+use crate::words::excerpt;
 
 const COLUMNS: [&str; 4] = ["antecedent", "consequent", "word", "speaker"];
 /// Stands for any antecedent or consequent.
@@ -48,7 +50,7 @@ pub fn write_policy(out: impl Write, vocabulary: &Vocabulary, policy: &Policy) -
         let [antecedent, consequent] = [rule.antecedent, rule.consequent]
             .map(|word| word.map_or(ANY, |word| vocabulary.name(word)));
         let cells = [antecedent, consequent, vocabulary.name(rule.word), rule.sayer.name()];
-        out.write_record(cells.map(|cell| text_cell(cell).into_owned()))?;
+        write_row(&mut out, cells)?;
     }
     out.flush()
 }

@@ -9,7 +9,9 @@ use super::log::MAX_WORDS;
 use super::spelling::Spellings;
 use crate::commitments::{Meaning, Operation, Semantics, Specification, Terms, Vocabulary};
 use crate::formats::Error;
-use crate::formats::table::{Row, Table, excerpt, text_cell};
+use crate::formats::output::write_row;
+use crate::formats::table::{Row, Table};
+use crate::words::excerpt;
 
 const COLUMNS: [&str; 4] = ["word", "operation", "antecedent", "consequent"];
 const VERSION: &str = "1";
@@ -152,7 +154,7 @@ pub fn write_specification(
             semantics.name(),
             VERSION,
         ];
-        out.write_record(cells.map(|cell| text_cell(cell).into_owned()))?;
+        write_row(&mut out, cells)?;
     }
     out.flush()
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::Layout;
 use crate::formats::Error;
-use crate::formats::table::{excerpt, same_name};
+use crate::formats::table::same_name;
 use crate::revision::parse_flag;
+use crate::words::excerpt;
 
 /// What stands for an unknown value, besides an empty cell.
 const UNKNOWN: [&str; 8] = ["NA", "N/A", "#N/A", "<NA>", "NaN", "null", "-", "?"];

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::legend::Legend;
 use super::revised::Matrix;
 use super::{Dataset, Origin};
-use crate::formats::table::excerpt;
 use crate::revision::{Norm, Score};
+use crate::words::excerpt;
 
 /// Norms, monitored on a data set.
 #[derive(Clone, Debug, Serialize)]

@@ -9,8 +9,10 @@ use super::collector::Collector;
 use super::dataset::Measure;
 use super::units;
 use crate::formats::Error;
-use crate::formats::table::{Row, Table, excerpt, text_cell};
+use crate::formats::output::{text_cell, write_row};
+use crate::formats::table::{Row, Table};
 use crate::revision::{Traces, Value};
+use crate::words::excerpt;
 
 /// Names that can only mean a trace's id. A bare `id` may as well number the rows.
 pub const ID_COLUMNS: [&str; 5] =
@@ -131,8 +133,8 @@ fn is_row_of_units(row: &Row, variables: &[Variable]) -> bool {
 /// Writes traces so that [`read`](super::read) gives them back.
 pub fn write(traces: &Traces, out: impl Write) -> csv::Result<()> {
     let mut out = csv::Writer::from_writer(out);
-    let names = traces.columns().iter().map(|column| text_cell(column.name()).into_owned());
-    out.write_record(itertools::chain!(["trace".into()], names, ["label".into()]))?;
+    let names = traces.columns().iter().map(|column| column.name());
+    write_row(&mut out, itertools::chain!(["trace"], names, ["label"]))?;
     for trace in 0..traces.len() {
         for state in traces.states(trace) {
             out.write_field(&*text_cell(traces.id(trace)))?;

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::dataset::Extreme;
 use super::{Dataset, Format};
-use crate::formats::table::{excerpt, same_name};
+use crate::formats::table::same_name;
 use crate::revision::{Atom, Literal, Norm, Op, Value};
+use crate::words::excerpt;
 
 /// Names of columns that should only ever rise along a trace.
 const CLOCKS: [&str; 7] = ["t", "time", "timestamp", "time:timestamp", "step", "tick", "frame"];

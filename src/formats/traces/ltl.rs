@@ -10,9 +10,9 @@ use itertools::Itertools;
 
 use super::collector::Collector;
 use crate::formats::Error;
-use crate::formats::table::excerpt;
 use crate::formats::text::{Sampled, Text};
 use crate::revision::Value;
+use crate::words::excerpt;
 
 const MAX_PROPOSITIONS: usize = 1_000;
 const OPERATORS: [&str; 8] = ["F", "G", "X", "U", "W", "R", "M", "prop"];

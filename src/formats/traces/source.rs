@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::collector::Collector;
 use super::{Layout, columns, ltl, sumo, xes};
-use crate::formats::table::{Table, excerpt};
+use crate::formats::table::Table;
 use crate::formats::text::Sampled;
 use crate::formats::xml::Xml;
 use crate::formats::{Error, Watcher};
+use crate::words::excerpt;
 
 /// A kind of file that holds traces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -11,9 +11,10 @@ use super::cells::is_unknown;
 use super::collector::Collector;
 use super::dataset::Measure;
 use crate::formats::Error;
-use crate::formats::table::{excerpt, same_name};
+use crate::formats::table::same_name;
 use crate::formats::xml::Xml;
 use crate::revision::{TraceKey, Value};
+use crate::words::excerpt;
 
 /// The most different attributes in a log.
 const MAX_KEYS: usize = 2_000;

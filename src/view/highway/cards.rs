@@ -2,11 +2,12 @@
 
 use super::Highway;
 use super::signs::Zone;
+use crate::param::Hold;
 use crate::view::egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, Vec2, vec2};
 use crate::view::revision::before_and_after;
 use crate::view::widgets::{card, paint_art};
 use crate::view::{Desk, Palette, Selection};
-use crate::worlds::highway::{Hold, Revision, Round, sentence, sentences};
+use crate::worlds::highway::{Revision, Round, sentence, sentences};
 
 /// The norm at this place on the books. Hovering shows where it applies, and a click inspects it.
 pub fn norm_card(highway: &Highway, place: usize, ui: &mut Ui, desk: &mut Desk) {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::signs::Zone;
 use super::{Highway, cards};
+use crate::param::Hold;
 use crate::revision::{Atom, Formula, Literal, Norm, Op};
 use crate::view::egui::{
     Button, ComboBox, DragValue, Grid, Id, Slider, SliderClamping, TextEdit, TextStyle, Ui,
@@ -11,7 +12,7 @@ use crate::view::egui::{
 use crate::view::widgets::card;
 use crate::view::{Art, Desk, Palette, icons};
 use crate::words::percent;
-use crate::worlds::highway::{Hold, Variable, plural};
+use crate::worlds::highway::{Variable, plural};
 
 /// A norm being written. Its text is the truth, which the form reads and writes.
 #[derive(Clone)]
@@ -122,7 +123,7 @@ fn preview(highway: &Highway, zone: &Zone, ui: &mut Ui) {
     if confusion.total() > 0 {
         ui.small(format!(
             "{} of the latest journeys would violate it, for {} accuracy. Only enforcing it shows its effect.",
-            percent(confusion.violating() as f64 / confusion.total() as f64),
+            percent(confusion.violating_share()),
             percent(confusion.accuracy())
         ));
     }

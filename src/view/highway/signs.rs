@@ -5,11 +5,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::layout::{Layout, VERGE};
+use crate::param::Hold;
 use crate::revision::{Norm, Op};
 use crate::view::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
 use crate::view::widgets::bold;
 use crate::view::{Art, Canvas, Selection, Sprite};
-use crate::worlds::highway::{Fleet, Hold, Law, Road, Variable, plural};
+use crate::worlds::highway::{Fleet, Law, Road, Variable, plural};
 
 const LIMIT: Art = crate::art!("highway/limit");
 const GAP: Art = crate::art!("highway/gap");

@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::Highway;
 use crate::Catalog;
+use crate::param::Hold;
 use crate::sim::Simulation;
 use crate::view::egui::{self, Ui, vec2};
 use crate::view::{Desk, Exhibit, Selection, install_theme};
-use crate::worlds::highway::{Hold, Law};
+use crate::worlds::highway::Law;
 
 const LIMIT: &str = "(km>=3 & type=truck, speed>=90, km>=9)";
 

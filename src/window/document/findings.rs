@@ -5,13 +5,13 @@ use itertools::Itertools;
 use super::chart::Chart;
 use super::form::Field;
 use super::{headline, strong};
-use crate::formats::table::excerpt;
 use crate::formats::traces::{Checked, Dataset, Labelling, Revised};
 use crate::revision::{Norm, Request, Score};
 use crate::view::Tone;
 use crate::view::egui::{Grid, RichText, Ui};
 use crate::view::revision::{before_and_after, confusion_matrix};
 use crate::view::widgets::{card, grouped, section, sentence};
+use crate::words::excerpt;
 
 /// The most violations of one norm, or variables, that are listed.
 const LISTED: usize = 100;

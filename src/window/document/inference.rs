@@ -102,7 +102,7 @@ impl Inferred {
         let inference =
             Learner::with_parameters(None, &Policy::default()).catch_up(&log.interactions).clone();
         let Inference { specification, semantics, beliefs, .. } = &inference;
-        let violations = Audit::new(&log.interactions, specification, *semantics).violations;
+        let audit = Audit::new(&log.interactions, specification, *semantics);
         let order = (0..beliefs.len()).sorted_by_key(|&place| {
             let (word, meaning) = (beliefs[place].word, beliefs[place].reading.meaning);
             let terms = meaning.terms().map(|terms| log.vocabulary.terms(terms));
@@ -115,8 +115,7 @@ impl Inferred {
                 .iter()
                 .filter(|belief| belief.reading.meaning != Meaning::None)
                 .count(),
-            violating: log
-                .count_conversations(violations.iter().map(|violation| violation.interaction)),
+            violating: log.violating(&audit),
             inference,
             log,
         })

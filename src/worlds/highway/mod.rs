@@ -27,7 +27,7 @@ pub use random_norms::{random_distance_norm, random_speed_norm};
 pub use rehearsal::{positive_share, simulate};
 pub use rounds::{Revision, Round, Rounds};
 pub use setup::{Fleet, Regulation, Reviser, Road, Traffic, VehicleType};
-pub use statutes::{Hold, Statutes};
+pub use statutes::Statutes;
 pub use trips::{Logbook, State, Trip};
 pub use vehicles::{Driver, Motion, Vehicle};
 #[cfg(feature = "gui")]

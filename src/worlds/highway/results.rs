@@ -14,44 +14,16 @@ use super::vehicles::Arrivals;
 use super::{Law, Motion, Regulation, Reviser, Round, Rounds, Vehicle};
 use crate::formats;
 use crate::revision::{Confusion, Norm};
-use crate::sim::{Metric, MetricKind, Report, StateHasher};
+use crate::sim::{Metric, Report, StateHasher, members};
 
 pub const METRICS: &[Metric] = &[
-    Metric {
-        key: "positive_share",
-        label: "met the objective",
-        plot: Some("Journeys"),
-        kind: MetricKind::Share,
-        read: |world| latest(world).positive_share(),
-    },
-    Metric {
-        key: "accuracy",
-        label: "accuracy",
-        plot: Some("Norms"),
-        kind: MetricKind::Share,
-        read: |world| latest(world).accuracy(),
-    },
-    Metric {
-        key: "violating_share",
-        label: "violating",
-        plot: Some("Norms"),
-        kind: MetricKind::Share,
-        read: |world| latest(world).violating() as f64 / latest(world).total() as f64,
-    },
-    Metric {
-        key: "entered",
-        label: "entering",
-        plot: Some("Vehicles a second"),
-        kind: MetricKind::Total,
-        read: |world| world.resource::<Arrivals>().entered as f64,
-    },
-    Metric {
-        key: "round",
-        label: "round",
-        plot: None,
-        kind: MetricKind::Level,
-        read: |world| world.resource::<Rounds>().number().into(),
-    },
+    Metric::share("positive_share", |w| latest(w).positive_share())
+        .plotted("Journeys", "met the objective"),
+    Metric::share("accuracy", |w| latest(w).accuracy()).plotted("Norms", "accuracy"),
+    Metric::share("violating_share", |w| latest(w).violating_share()).plotted("Norms", "violating"),
+    Metric::total("entered", |w| w.resource::<Arrivals>().entered as f64)
+        .plotted("Vehicles a second", "entering"),
+    Metric::level("round", |w| w.resource::<Rounds>().number().into()),
 ];
 
 fn latest(world: &World) -> Confusion {
@@ -59,9 +31,7 @@ fn latest(world: &World) -> Confusion {
 }
 
 pub fn hash(world: &World, hasher: &mut StateHasher) {
-    let mut vehicles =
-        world.try_query::<(&Vehicle, &Motion)>().expect("the population is declared");
-    for (vehicle, motion) in vehicles.iter(world).sorted_by_key(|(vehicle, _)| vehicle.id) {
+    for (vehicle, motion) in members::<(&Vehicle, &Motion), _>(world, |(vehicle, _)| vehicle.id) {
         (vehicle, motion.lane, motion.position.to_bits(), motion.speed.to_bits()).hash(hasher);
     }
     let rounds = world.resource::<Rounds>();
@@ -89,7 +59,7 @@ pub fn report(world: &World) -> Report {
     let fields = json!({
         "positive_share": confusion.positive_share(),
         "accuracy": confusion.accuracy(),
-        "violating_share": confusion.violating() as f64 / confusion.total() as f64,
+        "violating_share": confusion.violating_share(),
         "norms": norms,
         "traces": confusion.total(),
         "kept_out": world.resource::<Arrivals>().kept_out,

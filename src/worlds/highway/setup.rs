@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use crate::param::{Param, Parameters, SettingError, Settings};
+use crate::param::{Param, Parameters, SettingError, Settings, read_data};
 
 /// The most lanes a road may have.
 pub const MAX_LANES: usize = 8;
@@ -133,8 +133,7 @@ pub struct Fleet(pub Vec<VehicleType>);
 impl Fleet {
     pub(super) fn read(settings: &Settings) -> Result<Self, SettingError> {
         let (traffic, road) = (Traffic::read(settings), Road::read(settings));
-        let types: Vec<VehicleType> = ron::from_str(&traffic.types)
-            .map_err(|error| SettingError::unreadable("types", error))?;
+        let types: Vec<VehicleType> = read_data("types", &traffic.types)?;
         let refuse = |problem: String| Err(SettingError::new("types", problem));
         if types.len() > MAX_TYPES || !types.iter().any(|it| it.share > 0.0) {
             return refuse(format!(

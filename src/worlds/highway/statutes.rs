@@ -1,16 +1,8 @@
 //! The norms on the books, and which of them the user has pinned or switched off.
 
 use super::law::MAX_NORMS;
+use crate::param::Hold;
 use crate::revision::Norm;
-
-/// What the user has decided about a norm, over the reviser's head.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hold {
-    /// It stays in force as it is.
-    Pinned,
-    /// It stays out of force.
-    Off,
-}
 
 /// The norms that are in force or switched off, in the order in which they came.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -13,8 +13,8 @@ use super::map::Map;
 use super::road::{Occupancy, Road};
 use super::script::ScriptedCar;
 use super::tally::Tallies;
-use super::{Layout, Traffic, read_list};
-use crate::param::SettingError;
+use super::{Layout, Traffic};
+use crate::param::{SettingError, read_data};
 use crate::sim::{Clock, Stream};
 
 /// Draws the cars that try to enter. It draws alike whether or not they find room, so runs with
@@ -30,7 +30,7 @@ pub(super) struct Arrivals {
 
 impl Arrivals {
     pub fn new(layout: &Layout, map: &Map, stream: Stream) -> Result<Self, SettingError> {
-        let shares: Vec<f64> = read_list("entry_shares", &layout.entry_shares)?;
+        let shares: Vec<f64> = read_data("entry_shares", &layout.entry_shares)?;
         let shares = match (shares.len(), map.entries.len()) {
             (0, _) => None,
             (given, entries) if given == entries => Some(weights("entry_shares", shares)?),
@@ -40,7 +40,7 @@ impl Arrivals {
                 return Err(SettingError::new("entry_shares", problem));
             }
         };
-        let mut script: Vec<ScriptedCar> = read_list("script", &layout.script)?;
+        let mut script: Vec<ScriptedCar> = read_data("script", &layout.script)?;
         script.sort_by_key(|car| car.tick);
         let script = script.iter().map(|car| Ok((*car, car.way_on(map)?)));
         Ok(Self { stream, offered: 0, shares, script: script.collect::<Result<_, _>>()? })

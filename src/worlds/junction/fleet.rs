@@ -9,7 +9,7 @@ use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
 use serde::Deserialize;
 
-use crate::param::SettingError;
+use crate::param::{SettingError, read_data};
 use crate::sim::Stream;
 
 /// Contexts grow with the cube of this.
@@ -57,7 +57,7 @@ impl Fleet {
 
     pub(super) fn parse(ron: &str) -> Result<Self, SettingError> {
         let refuse = |problem: String| SettingError::new("vehicles", problem);
-        let vehicles: Vec<Vehicle> = super::read_list("vehicles", ron)?;
+        let vehicles: Vec<Vehicle> = read_data("vehicles", ron)?;
         if !(1..=MAX_KINDS).contains(&vehicles.len()) {
             return Err(refuse(format!("must list 1 to {MAX_KINDS} kinds")));
         }

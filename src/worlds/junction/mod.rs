@@ -208,8 +208,3 @@ impl Model for Junction {
         results::explained_norms(world).save(folder)
     }
 }
-
-/// Reads the value of a [`Param::data`] parameter.
-fn read_list<T: serde::de::DeserializeOwned>(key: &str, ron: &str) -> Result<Vec<T>, SettingError> {
-    ron::from_str(ron).map_err(|error| SettingError::unreadable(key, error.code))
-}

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use bevy_ecs::prelude::*;
-use itertools::Itertools;
+
 use serde::Serialize;
 
 use super::cars::{Car, Driver, Position};
@@ -13,14 +13,14 @@ use super::tally::{Tally, TallyUnderLights};
 use super::verdict::{Assessment, Examiner, Verdict};
 use super::vocabulary::Vocabulary;
 use super::{Regulator, Traffic};
-use crate::sim::{Clock, Report, StateHasher};
+use crate::sim::{Clock, Report, StateHasher, members};
 use crate::worlds::regulation::SystemResult;
 
 pub(super) fn hash(world: &World, hasher: &mut StateHasher) {
     world.resource::<Tally>().hash(hasher);
     world.resource::<TallyUnderLights>().hash(hasher);
-    let mut cars = world.try_query::<(&Car, &Position, &Driver)>().expect("cars are a population");
-    for (car, Position { lane, .. }, driver) in cars.iter(world).sorted_by_key(|(car, ..)| **car) {
+    let cars = members::<(&Car, &Position, &Driver), _>(world, |&(&car, ..)| car);
+    for (car, Position { lane, .. }, driver) in cars {
         (car, lane.cell, lane.heading, driver.context, driver.conduct).hash(hasher);
     }
     world.resource::<Regulator>().hash(hasher);

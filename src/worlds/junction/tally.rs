@@ -7,7 +7,7 @@ use super::Regulator;
 use super::fleet::Fleet;
 use super::lights::Lights;
 use super::road::Lane;
-use crate::sim::{Metric, MetricKind};
+use crate::sim::Metric;
 
 /// Totals since the start of the run, on the roads that norms govern.
 #[derive(Resource, Clone, Debug, Default, Hash)]
@@ -83,54 +83,38 @@ impl Tallies<'_> {
 }
 
 pub(super) const METRICS: &[Metric] = {
-    const COLLISIONS: Option<&str> = Some("Collisions a tick");
-    const THROUGHPUT: Option<&str> = Some("Throughput a tick");
-    const fn total(
-        key: &'static str,
-        label: &'static str,
-        plot: Option<&'static str>,
-        read: fn(&World) -> f64,
-    ) -> Metric {
-        let kind = MetricKind::Total;
-        Metric { key, label, plot, kind, read }
-    }
+    const COLLISIONS: &str = "Collisions a tick";
+    const THROUGHPUT: &str = "Throughput a tick";
     fn tally(world: &World) -> &Tally {
         world.resource()
     }
     fn under_lights(world: &World, read: fn(&Tally) -> u64) -> f64 {
         TallyUnderLights::of(world).map_or(f64::NAN, |tally| read(tally) as f64)
     }
+    fn unpreventable(world: &World) -> f64 {
+        match world.resource::<Fleet>().all_stop() {
+            true => f64::NAN,
+            false => tally(world).unpreventable_collisions as f64,
+        }
+    }
     let [in_force, explored, predicates] = Regulator::METRICS;
     &[
-        total("unregulated_collisions", "no norm applied", COLLISIONS, |w| {
-            tally(w).unregulated_collisions as f64
-        }),
-        total("regulated_collisions", "a norm was broken", COLLISIONS, |w| {
-            tally(w).regulated_collisions as f64
-        }),
-        total("unpreventable_collisions", "unpreventable", COLLISIONS, |w| {
-            match w.resource::<Fleet>().all_stop() {
-                true => f64::NAN,
-                false => tally(w).unpreventable_collisions as f64,
-            }
-        }),
-        total("lights_collisions", "under lights", COLLISIONS, |w| {
-            under_lights(w, Tally::collisions)
-        }),
+        Metric::total("unregulated_collisions", |w| tally(w).unregulated_collisions as f64)
+            .plotted(COLLISIONS, "no norm applied"),
+        Metric::total("regulated_collisions", |w| tally(w).regulated_collisions as f64)
+            .plotted(COLLISIONS, "a norm was broken"),
+        Metric::total("unpreventable_collisions", unpreventable)
+            .plotted(COLLISIONS, "unpreventable"),
+        Metric::total("lights_collisions", |w| under_lights(w, Tally::collisions))
+            .plotted(COLLISIONS, "under lights"),
         in_force,
         explored,
         predicates,
-        total("cars_out", "cars out", THROUGHPUT, |w| tally(w).cars_out as f64),
-        total("lights_cars_out", "under lights", THROUGHPUT, |w| {
-            under_lights(w, |tally| tally.cars_out)
-        }),
-        total("ticks_waited", "cars waiting", None, |w| tally(w).ticks_waited as f64),
-        total("lights_ticks_waited", "waiting under lights", None, |w| {
-            under_lights(w, |tally| tally.ticks_waited)
-        }),
-        Metric {
-            kind: MetricKind::Level,
-            ..total("cars", "cars on the road", None, |w| tally(w).cars() as f64)
-        },
+        Metric::total("cars_out", |w| tally(w).cars_out as f64).plotted(THROUGHPUT, "cars out"),
+        Metric::total("lights_cars_out", |w| under_lights(w, |tally| tally.cars_out))
+            .plotted(THROUGHPUT, "under lights"),
+        Metric::total("ticks_waited", |w| tally(w).ticks_waited as f64),
+        Metric::total("lights_ticks_waited", |w| under_lights(w, |tally| tally.ticks_waited)),
+        Metric::level("cars", |w| tally(w).cars() as f64),
     ]
 };

@@ -133,15 +133,6 @@ impl Model for Market {
         Ok(())
     }
 
-    fn edit(
-        &self,
-        _key: &str,
-        _settings: &Settings,
-        _world: &mut World,
-    ) -> Result<(), SettingError> {
-        Ok(())
-    }
-
     fn metrics(&self) -> &'static [Metric] {
         results::METRICS
     }

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::{Custom, Link, LinkState, Meeting, Newcomer, Study};
 use crate::commitments::{Inference, LogBuilder, Method, Row};
 use crate::formats::logs::{write_log, write_policy, write_specification};
-use crate::sim::{Metric, MetricKind, Report, StateHasher};
+use crate::sim::{Metric, Report, StateHasher, members};
 
 /// What has become of commitments since the start of the run.
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize)]
@@ -64,44 +64,32 @@ fn confidence(world: &World, method: Method) -> f64 {
 }
 
 pub(super) const METRICS: &[Metric] = {
-    const fn share(
-        key: &'static str,
-        label: &'static str,
-        plot: &'static str,
-        read: fn(&World) -> f64,
-    ) -> Metric {
-        Metric { key, label, plot: Some(plot), kind: MetricKind::Share, read }
-    }
-    const fn total(key: &'static str, read: fn(&World) -> f64) -> Metric {
-        Metric { key, label: key, plot: None, kind: MetricKind::Total, read }
-    }
     const RIGHT: &str = "Precision on the words heard";
     const SURE: &str = "Share of words it is sure of";
     &[
-        share("precision_likelihood", "likelihood", RIGHT, |w| precision(w, Method::Likelihood)),
-        share("precision_paper", "paper", RIGHT, |w| precision(w, Method::Paper)),
-        share("confident_likelihood", "likelihood", SURE, |w| confidence(w, Method::Likelihood)),
-        share("confident_paper", "paper", SURE, |w| confidence(w, Method::Paper)),
-        total("interactions", |w| w.resource::<Newcomer>().heard() as f64),
-        total("discharged", |w| w.resource::<Tally>().discharged as f64),
-        total("cancelled", |w| w.resource::<Tally>().cancelled as f64),
-        total("released", |w| w.resource::<Tally>().released as f64),
-        total("violated", |w| w.resource::<Tally>().violated as f64),
+        Metric::share("precision_likelihood", |w| precision(w, Method::Likelihood))
+            .plotted(RIGHT, "likelihood"),
+        Metric::share("precision_paper", |w| precision(w, Method::Paper)).plotted(RIGHT, "paper"),
+        Metric::share("confident_likelihood", |w| confidence(w, Method::Likelihood))
+            .plotted(SURE, "likelihood"),
+        Metric::share("confident_paper", |w| confidence(w, Method::Paper)).plotted(SURE, "paper"),
+        Metric::total("interactions", |w| w.resource::<Newcomer>().heard() as f64),
+        Metric::total("discharged", |w| w.resource::<Tally>().discharged as f64),
+        Metric::total("cancelled", |w| w.resource::<Tally>().cancelled as f64),
+        Metric::total("released", |w| w.resource::<Tally>().released as f64),
+        Metric::total("violated", |w| w.resource::<Tally>().violated as f64),
     ]
 };
 
 pub(super) fn hash(world: &World, hasher: &mut StateHasher) {
     world.resource::<Tally>().hash(hasher);
-    let mut meetings = world.try_query::<&Meeting>().expect("meetings are a population");
-    for meeting in meetings.iter(world).sorted_by_key(|meeting| meeting.stall) {
+    for meeting in members::<&Meeting, _>(world, |meeting| meeting.stall) {
         (meeting.traders[0], meeting.traders[1], meeting.phase, &meeting.interaction.messages)
             .hash(hasher);
     }
-    let mut links = world.try_query::<&Link>().expect("links are a population");
-    links
-        .iter(world)
-        .sorted_by_key(|link| (link.stall, link.slot))
-        .for_each(|link| link.hash(hasher));
+    for link in members::<&Link, _>(world, |link| (link.stall, link.slot)) {
+        link.hash(hasher);
+    }
     world.resource::<Newcomer>().heard().hash(hasher);
     for &method in Method::ALL {
         inference(world, method).specification.hash(hasher);
@@ -138,7 +126,7 @@ pub(super) fn report(world: &World) -> Report {
             "right": meaning == truth,
         }));
     }
-    let precision = |method| newcomer.inference(method).precision(&community.specification);
+    let precision = |method| precision(world, method);
     let scores = Method::ALL.iter().map(|&method| format!("{method} {:.3}", precision(method)));
     let _ = write!(summary, "Precision: {}. Shown above: {method}.", scores.format(", "));
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Regulator, Wording};
-use crate::sim::{Metric, MetricKind};
+use crate::sim::Metric;
 use crate::synthesis::{Case, Network, Node, Norm, Score};
 
 /// The fields of `run --json` that describe the norms.
@@ -46,13 +46,13 @@ impl Regulator {
         fn network(world: &World) -> &Network {
             world.resource::<Regulator>().network()
         }
-        const fn level(key: &'static str, label: &'static str, read: fn(&World) -> f64) -> Metric {
-            Metric { key, label, plot: Some("Norms"), kind: MetricKind::Level, read }
-        }
         [
-            level("norms_in_force", "in force", |world| network(world).in_force().count() as f64),
-            level("norms_explored", "explored", |world| network(world).nodes().len() as f64),
-            level("predicates", "predicates in force", |world| network(world).predicates() as f64),
+            Metric::level("norms_in_force", |w| network(w).in_force().count() as f64)
+                .plotted("Norms", "in force"),
+            Metric::level("norms_explored", |w| network(w).nodes().len() as f64)
+                .plotted("Norms", "explored"),
+            Metric::level("predicates", |w| network(w).predicates() as f64)
+                .plotted("Norms", "predicates in force"),
         ]
     };
 

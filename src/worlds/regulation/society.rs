@@ -10,8 +10,7 @@ use bevy_ecs::system::ScheduleSystem;
 
 use super::{Observation, Regulator, SystemResult};
 use crate::param::{Param, SettingError, Settings};
-use crate::sim::{Builder, Clock, EventKind, Events, Metric, MetricKind};
-use crate::sim::{Model, Report, StateHasher};
+use crate::sim::{Builder, Clock, EventKind, Events, Metric, Model, Report, StateHasher};
 use crate::synthesis::{Grammar, StrategyKind, Synthesiser};
 
 /// Systems in their order, as `.chain()` gives them.
@@ -64,25 +63,15 @@ impl<S: Society> Regulated<S> {
 /// Totals since the start of the run.
 #[derive(Resource, Clone, Default)]
 struct Conflicts {
-    unregulated_conflicts: u64,
-    regulated_conflicts: u64,
+    unregulated: u64,
+    regulated: u64,
 }
 
 const CONFLICTS: [Metric; 2] = [
-    Metric {
-        key: "unregulated_conflicts",
-        label: "no norm applied",
-        plot: Some("Conflicts a tick"),
-        kind: MetricKind::Total,
-        read: |world| world.resource::<Conflicts>().unregulated_conflicts as f64,
-    },
-    Metric {
-        key: "regulated_conflicts",
-        label: "a norm was broken",
-        plot: Some("Conflicts a tick"),
-        kind: MetricKind::Total,
-        read: |world| world.resource::<Conflicts>().regulated_conflicts as f64,
-    },
+    Metric::total("unregulated_conflicts", |w| w.resource::<Conflicts>().unregulated as f64)
+        .plotted("Conflicts a tick", "no norm applied"),
+    Metric::total("regulated_conflicts", |w| w.resource::<Conflicts>().regulated as f64)
+        .plotted("Conflicts a tick", "a norm was broken"),
 ];
 
 impl<S: Society> Model for Regulated<S> {
@@ -148,9 +137,9 @@ fn regulate(
 ) {
     for conflict in &observation.0.conflicts {
         if conflict.is_regulated() {
-            totals.regulated_conflicts += 1;
+            totals.regulated += 1;
         } else {
-            totals.unregulated_conflicts += 1;
+            totals.unregulated += 1;
             events.emit(EventKind::Conflict, "A conflict that no norm covered");
         }
     }

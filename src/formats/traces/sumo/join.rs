@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::super::{Layout, Origin};
 use super::output::{Clock, Kind, Output};
-use super::roads::{Names, Roads};
+use super::roads::{Roads, number_if_given};
 use super::schema::{ARRIVAL, DEPART, DURATION, Schema, Scope};
 use super::vehicle::{Span, Vehicle};
 use crate::formats::Error;
-use crate::formats::table::excerpt;
 use crate::revision::Aggregate;
+use crate::words::{Names, excerpt};
 
 /// Times are written to a hundredth of a second.
 const ROUNDING: f64 = 0.011;
@@ -158,8 +158,10 @@ impl<'a> Runs<'a> {
             .min_by(|(_, a), (_, b)| time(a).total_cmp(&time(b)))
         {
             let record = &output.record;
-            let (vehicle, vehicle_type) =
-                (&mut run.trip(&record.id).vehicle, self.types.number(&record.vehicle_type));
+            let (vehicle, vehicle_type) = (
+                &mut run.trip(&record.id).vehicle,
+                number_if_given(&mut self.types, &record.vehicle_type),
+            );
             let stepped = vehicle.step(record, file, vehicle_type, &mut self.roads, &self.steps);
             stepped
                 .and_then(|()| label(vehicle, record.label))
@@ -184,7 +186,7 @@ impl<'a> Runs<'a> {
                  different runs; give files that one run wrote"
             ));
         }
-        trip.vehicle_type = self.types.number(&record.vehicle_type);
+        trip.vehicle_type = number_if_given(&mut self.types, &record.vehicle_type);
         trip.is_finished =
             !record.vaporized && (arrival.is_some() || !self.totals.variables[ARRIVAL].is_present);
         // An unfinished trip has a duration and totals too, but they are of the part that was driven.
@@ -278,7 +280,7 @@ struct Run<'a> {
 impl Run<'_> {
     #[inline]
     fn trip(&mut self, id: &str) -> &mut Trip {
-        let place = self.ids.number(id).expect("a record has an id") as usize;
+        let place = self.ids.number(id) as usize;
         if place == self.trips.len() {
             self.trips.push(Trip { id: format!("{}{id}", self.prefix), ..Trip::default() });
         }

@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::super::cells::{Numbers, is_unknown, refuse_total};
 use super::schema::{Role, Schema};
 use crate::formats::Error;
-use crate::formats::table::{Table, excerpt, same_name};
+use crate::formats::table::{Table, same_name};
 use crate::formats::xml::Xml;
+use crate::words::excerpt;
 
 /// One of these is in the header of SUMO's CSV, whether or not it names the elements.
 pub const HEADER_WORDS: [&str; 4] = ["timestep_time", "tripinfo_id", "pos", "routeLength"];

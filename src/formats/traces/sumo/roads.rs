@@ -1,34 +1,13 @@
 //! The edges that vehicles were seen on, and their order.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-/// Numbers names in order of first appearance.
-#[derive(Default)]
-pub struct Names {
-    numbers: FxHashMap<Box<str>, u32>,
-    names: Vec<Box<str>>,
-}
+use crate::words::Names;
 
-impl Names {
-    /// None for the empty name.
-    #[inline]
-    pub fn number(&mut self, name: &str) -> Option<u32> {
-        (!name.is_empty()).then(|| {
-            self.numbers.get(name).copied().unwrap_or_else(|| {
-                self.numbers.insert(name.into(), self.names.len() as u32);
-                self.names.push(name.into());
-                self.names.len() as u32 - 1
-            })
-        })
-    }
-
-    pub fn name(&self, number: u32) -> &str {
-        &self.names[number as usize]
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
-    }
+/// The number of a name that a record may have left empty.
+#[inline]
+pub fn number_if_given(names: &mut Names, name: &str) -> Option<u32> {
+    (!name.is_empty()).then(|| names.number(name))
 }
 
 #[derive(Default)]
@@ -44,7 +23,7 @@ impl Roads {
     /// An edge's number is the length of the longest way to it. So a vehicle that joins from a ramp, or passes a short
     /// edge between two time steps, has the same numbers on the rest of the road as any other.
     pub fn in_travel_order(&self) -> Option<Vec<u32>> {
-        let count = self.edges.names.len();
+        let count = self.edges.len();
         let (mut onward, mut waiting) = (vec![Vec::new(); count], vec![0_u32; count]);
         for &(from, to) in &self.turns {
             onward[from as usize].push(to as usize);

@@ -3,7 +3,7 @@
 use super::super::dataset::Extreme;
 use super::Sections;
 use super::output::Record;
-use super::roads::Roads;
+use super::roads::{Roads, number_if_given};
 use super::schema::{SPEED, Schema};
 use crate::revision::{Aggregate, Summary};
 
@@ -78,7 +78,7 @@ impl Vehicle {
         roads: &mut Roads,
         schema: &Schema,
     ) -> Result<(), String> {
-        let way = roads.edges.number(&record.edge);
+        let way = number_if_given(&mut roads.edges, &record.edge);
         let Fix { time, travelled, .. } = self.move_to(record, way)?;
         let span = &mut self.spans[file];
         *span = Some(span.map_or(Span::at(time), |span| span.union(Span::at(time))));

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use crate::cli::output::progress;
+use super::output::progress;
 use crate::formats::traces::{Dataset, Layout, Sections};
 use crate::formats::{self, Watcher};
 use crate::revision::{Norm, Objective};

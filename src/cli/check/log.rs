@@ -8,11 +8,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::Outcome;
-use super::output::print_result;
+use crate::cli::Outcome;
+use crate::cli::output::print_result;
 use crate::commitments::{Audit, Log, Semantics, Violation, Vocabulary, Word};
 use crate::formats::logs::{Case, LogOptions, read_log, read_specification};
-use crate::formats::table::excerpt;
+use crate::words::excerpt;
 
 pub fn run(log: &Path, spec: &Path, json: bool) -> anyhow::Result<Outcome> {
     let mut known = Vocabulary::default();
@@ -34,21 +34,19 @@ pub fn run(log: &Path, spec: &Path, json: bool) -> anyhow::Result<Outcome> {
     let found = file
         .semantics
         .map_or_else(|| Audit::as_followed(&log.interactions, &file.specification), audit);
-    let violating = |audit: &Audit| {
-        log.count_conversations(audit.violations.iter().map(|violation| violation.interaction))
-    };
+
     let other = match found.semantics {
         Semantics::Paper => Semantics::EarlyClose,
         Semantics::EarlyClose => Semantics::Paper,
     };
     let report = Report {
         traces: log.conversations.len(),
-        violating: violating(&found),
+        violating: log.violating(&found),
         detached: found.detached,
         semantics: found.semantics.name(),
         semantics_stated: file.semantics.is_some(),
         other_semantics: other.name(),
-        violating_under_other: violating(&audit(other)),
+        violating_under_other: log.violating(&audit(other)),
         never_said: Word::all(listed)
             .filter(|word| !said.contains(word))
             .map(|word| log.vocabulary.name(word))
