@@ -39,6 +39,7 @@ pub mod sim;
 pub mod synthesis;
 pub mod worlds;
 
+mod statistics;
 mod words;
 
 #[cfg(feature = "gui")]

@@ -8,7 +8,8 @@ use anyhow::{bail, ensure};
 
 use super::Outcome;
 use super::output::print_result;
-use super::trace_args::{TraceArgs, parse_norms};
+use super::trace_args::{TraceArgs, parse_norms, watch};
+use crate::formats::traces::Dataset;
 
 /// Without `--all`, the summary lists this many violations of each norm.
 const LISTED: usize = 10;
@@ -52,7 +53,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         "--norm is empty: give one, as in \"(km>=2 & type=car, speed>=70, km>=7)\""
     );
     let listed = if args.all || args.json { usize::MAX } else { LISTED };
-    let checked = args.reading.read(&args.files, &[])?.check(&norms, listed)?;
+    let data = Dataset::read_watched(&args.files, &args.reading.layout(&[]), &watch(&args.files))?;
+    let checked = data.check(&norms, listed)?;
     print_result(args.json, &checked, &checked)?;
     Ok(if checked.violating == 0 { Outcome::Done } else { Outcome::Negative })
 }

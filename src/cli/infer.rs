@@ -2,18 +2,20 @@
 
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
+use itertools::Itertools;
 
 use self::report::Report;
 use super::Outcome;
-use super::output::{print_result, spinner};
-use crate::commitments::{Learner, Log, Method, Policy, Variant, paper};
+use super::output::{note, print_result, spinner};
+use crate::commitments::{Learner, Log, Meaning, Method, Policy, Specification, Variant, paper};
 use crate::formats::logs::{
     Case, LogOptions, read_log, read_policy, read_specification, write_specification,
 };
 use crate::formats::output::{require_new, write_new};
+use crate::words::excerpt;
 
 /// Infer from a log what each word commits its speaker to
 #[derive(clap::Args)]
@@ -57,13 +59,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let options =
         LogOptions { first: args.first.map(usize::from), case: args.case, ..LogOptions::default() };
     let mut log = read_log(&args.log, &options)?;
+    let said = log.vocabulary.len();
     let policy =
-        args.policy.as_ref().map(|path| read_policy(path, &mut log.vocabulary)).transpose()?;
-    let truth = args
-        .truth
-        .as_ref()
-        .map(|path| read_specification(path, &mut log.vocabulary))
-        .transpose()?;
+        args.policy.as_ref().map(|path| read_policy_of(&mut log, said, path)).transpose()?;
+    let truth = args.truth.as_ref().map(|path| read_truth_of(&mut log, said, path)).transpose()?;
     let variant = match args.method {
         Method::Paper => Some(paper_variant(&args, &log)?),
         Method::Likelihood => None,
@@ -86,10 +85,40 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             )
         })?;
     }
-    let precision = truth.map(|truth| inference.precision(&truth.specification));
+    let precision = truth.map(|truth| inference.precision(&truth));
     let report = Report::new(&log, inference, args.method, variant, precision);
     print_result(args.json, &report, &report)?;
     Ok(Outcome::Done)
+}
+
+/// A policy for `log`, whose first `said` words are those that were said in it.
+fn read_policy_of(log: &mut Log, said: usize, path: &Path) -> anyhow::Result<Policy> {
+    let policy = read_policy(path, &mut log.vocabulary)?;
+    let words =
+        policy.rules.iter().flat_map(|rule| [rule.antecedent, rule.consequent, Some(rule.word)]);
+    let (heard, unsaid): (Vec<_>, Vec<_>) =
+        words.flatten().unique().partition(|word| word.index() < said);
+    // One misspelt word can forbid every cancellation.
+    if !unsaid.is_empty() {
+        let unsaid = unsaid.iter().map(|&word| excerpt(log.vocabulary.name(word))).join(", ");
+        let problem = format!("{} has words that are never said: {unsaid}", path.display());
+        ensure!(!heard.is_empty(), "{problem}; is it the right policy?");
+        note(format_args!("Caution: {problem}."));
+    }
+    Ok(policy)
+}
+
+/// Likewise, the true meanings.
+fn read_truth_of(log: &mut Log, said: usize, path: &Path) -> anyhow::Result<Specification> {
+    let truth = read_specification(path, &mut log.vocabulary)?.specification;
+    let meant = truth.iter().filter(|(_, meaning)| *meaning != Meaning::None);
+    let first = meant.map(|(word, _)| word.index()).next();
+    ensure!(
+        first.is_none_or(|word| word < said),
+        "no word with a meaning in {} is in the log; is it the right specification?",
+        path.display()
+    );
+    Ok(truth)
 }
 
 /// The variant that the paper's learner is to assume, if it can run on this log at all.

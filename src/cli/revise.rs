@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::Outcome;
 use super::output::{print_result, spinner};
-use super::trace_args::{TraceArgs, parse_norms};
-use crate::formats::traces::{Dataset, Labelling};
+use super::trace_args::{TraceArgs, parse_norms, watch};
+use crate::formats::traces::{Dataset, Labelling, require_distinct};
 use crate::revision::{Kind, Method, Metric, Request, Selection, Variables};
 use crate::words::shell_line;
 
@@ -92,10 +92,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let request = args.request()?;
-    let data = args.reading.read(&args.files, &args.ignore)?;
+    require_distinct(args.files.iter().chain(&args.test))?;
+    let layout = args.reading.layout(&args.ignore);
+    let data = Dataset::read_watched(&args.files, &layout, &watch(&args.files))?;
     ensure!(data.is_labelled(), "{}", how_to_label(&data));
-    let test =
-        (!args.test.is_empty()).then(|| args.reading.read(&args.test, &args.ignore)).transpose()?;
+    let read_test = || Dataset::read_for_testing(&args.test, &layout, &watch(&args.test));
+    let test = (!args.test.is_empty()).then(read_test).transpose()?;
 
     let spinner = spinner("traces", data.traces.len()).with_message("searching");
     let revised = data.revise(&request, test.as_ref())?;

@@ -31,6 +31,7 @@ pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
         Some(name) if args.keys => keys(&catalog.scene(name)?)?,
         Some(name) => {
             let ron = catalog.source(name)?;
+            catalog.parse(name, &ron)?;
             (json!({ "name": name, "ron": ron }), ron)
         }
     };

@@ -12,6 +12,7 @@ use super::scene_args::SceneArgs;
 use crate::Catalog;
 use crate::experiment::Workers;
 use crate::experiment::sweep::{self, Design, Shard, Sweep};
+use crate::sim::Edit;
 use crate::words::counted;
 
 /// Run a scene over many settings and seeds, and report means with confidence intervals
@@ -29,8 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "KEY=A,B,C")]
     vary: Vec<String>,
     /// Run each combination on this many seeds, counting up from --seed
-    #[arg(long, value_name = "N", default_value = "10")]
-    seeds: NonZero<u64>,
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..))]
+    seeds: u64,
     /// A new or empty folder, or one that holds part of this same sweep
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -57,18 +58,24 @@ pub struct Args {
 pub fn run(args: Args, catalog: &Catalog) -> anyhow::Result<Outcome> {
     let design = Design {
         vary: args.vary,
-        seeds: args.seeds.get(),
+        seeds: args.seeds,
         ticks: args.ticks,
         every: args.every.map(NonZero::get),
         baseline: args.baseline,
     };
-    let sweep = Sweep::new(catalog.scene(&args.scene.scene)?, args.scene.open(catalog)?, &design)?;
+    let scene = args.scene.open(catalog)?;
+    let sweep = Sweep::new(catalog.scene(&args.scene.scene)?, scene.clone(), &design)?;
     for (key, _) in args.scene.settings.iter().filter_map(|setting| setting.split_once('=')) {
-        if sweep.plan().factors.iter().any(|factor| factor.key == key.trim()) {
+        if sweep.varies(key.trim()) {
             bail!("`{key}` is given to both --set and --vary: keep one");
         }
     }
 
+    for Edit { tick, key, value } in scene.edits.iter().filter(|edit| sweep.varies(edit.key)) {
+        note(format_args!(
+            "`{key}` is varied only until tick {tick}, when an edit makes it {value} in every run."
+        ));
+    }
     let bar = progress("runs", Some(0));
     let workers = Workers::new(args.jobs)?.showing(bar.clone());
     let (stop, interrupted_bar) = (workers.stop_flag(), bar.clone());

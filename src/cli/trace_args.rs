@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::output::progress;
-use crate::formats::traces::{Dataset, Layout, Sections};
+use crate::formats::traces::{Layout, Sections};
 use crate::formats::{self, Watcher};
 use crate::revision::{Norm, Objective};
 
@@ -38,9 +38,9 @@ pub struct TraceArgs {
 }
 
 impl TraceArgs {
-    /// Reads and labels traces. The `unused` columns may hold anything.
-    pub fn read(&self, paths: &[PathBuf], unused: &[String]) -> anyhow::Result<Dataset> {
-        let layout = Layout {
+    /// How traces are to be read. The `unused` columns may hold anything.
+    pub fn layout(&self, unused: &[String]) -> Layout {
+        Layout {
             id: self.id_column.clone(),
             label: self.label_column.clone(),
             order: self.order_column.clone(),
@@ -50,14 +50,17 @@ impl TraceArgs {
             objective: self.objective.clone(),
             sections: self.sections,
             keep_partial: self.keep_partial,
-        };
-        let bar = progress("bytes", Some(formats::size(paths)).filter(|&size| size > 0));
-        let watcher = Watcher::new(move |bytes| {
-            bar.inc(bytes);
-            ControlFlow::Continue(())
-        });
-        Ok(Dataset::read_watched(paths, &layout, &watcher)?)
+        }
     }
+}
+
+/// Shows how far the reading of `paths` has come.
+pub fn watch(paths: &[PathBuf]) -> Watcher {
+    let bar = progress("bytes", Some(formats::size(paths)).filter(|&size| size > 0));
+    Watcher::new(move |bytes| {
+        bar.inc(bytes);
+        ControlFlow::Continue(())
+    })
 }
 
 /// The norms of every `--norm`, each of which may hold several.

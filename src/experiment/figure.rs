@@ -9,8 +9,8 @@
 //! assert_eq!(figure.to_csv(), "series,tick,norms\nin force,0,0\nin force,10,4\n");
 //! ```
 
-use super::statistics::{Moments, Spread};
 use crate::formats::output::{number_cell, write_row};
+use crate::statistics::{Moments, Spread};
 
 /// One pair of axes and what is drawn on them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,23 +78,23 @@ impl From<(f64, f64)> for Point {
 
 impl Point {
     /// A mean with its interval.
-    pub fn mean(x: f64, values: &Moments) -> Self {
+    pub(crate) fn mean(x: f64, values: &Moments) -> Self {
         Self { interval: values.interval(), ..(x, values.mean()).into() }
     }
 
     /// The share of ones among zeros and ones, with its interval.
-    pub fn share(x: f64, values: &Moments) -> Self {
+    pub(crate) fn share(x: f64, values: &Moments) -> Self {
         Self { interval: values.share_interval(), ..(x, values.mean()).into() }
     }
 
     /// Trims its interval to the values that are possible.
-    pub fn within(self, least: f64, most: f64) -> Self {
+    pub(crate) fn within(self, least: f64, most: f64) -> Self {
         let interval = self.interval.map(|(low, high)| (low.max(least), high.min(most)));
         Self { interval, ..self }
     }
 
     /// A box whose whiskers reach the minimum and the maximum.
-    pub fn boxed(x: f64, Spread([_, _, min, first, median, third, max]): Spread) -> Self {
+    pub(crate) fn boxed(x: f64, Spread([_, _, min, first, median, third, max]): Spread) -> Self {
         Self { x, y: median, interval: Some((min, max)), quartiles: Some((first, third)) }
     }
 }

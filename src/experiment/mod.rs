@@ -1,9 +1,9 @@
-//! Experiments: sweeps, statistics, figures and reports.
+//! Experiments: sweeps, reproductions, figures and reports.
 
 pub mod figure;
-pub mod report;
-pub mod reproduce;
-pub mod statistics;
+mod report;
+pub(crate) mod reproduce;
+
 mod svg;
 pub mod sweep;
 mod workers;

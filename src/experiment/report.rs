@@ -8,8 +8,8 @@ use itertools::Itertools;
 use minijinja::{Environment, Value, context};
 
 use super::figure::Figure;
-use super::statistics::Moments;
 use crate::formats::output::cannot_write;
+use crate::statistics::Moments;
 
 /// A report in the making. In its prose, `backticks` mark code; all else is plain text.
 #[derive(Clone, Debug)]

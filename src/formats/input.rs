@@ -16,11 +16,6 @@ const MAX_EXPANSION: u64 = 200;
 /// Up to this many bytes, it may expand by any factor.
 const ALWAYS_UNPACKED: u64 = 32 << 20;
 
-/// Streams a file's bytes, decompressed if it is gzipped, whatever its name.
-pub fn open(path: &Path) -> Result<Box<dyn BufRead>, Error> {
-    Watcher::default().open(path)
-}
-
 /// The bytes that a [`Watcher`] will be told of when `paths` are read.
 pub fn size(paths: &[PathBuf]) -> u64 {
     let sizes = paths.iter().filter_map(|path| path.metadata().ok());
@@ -43,7 +38,7 @@ impl Watcher {
         Self(Arc::new(on_read))
     }
 
-    /// As [`open`], watched.
+    /// Streams a file's bytes, decompressed if it is gzipped, whatever its name.
     pub fn open(&self, path: &Path) -> Result<Box<dyn BufRead>, Error> {
         let unreadable = |error| Error::in_file(path, format!("cannot be read: {error}"));
         let file =

@@ -2,8 +2,9 @@
 
 mod input;
 pub mod logs;
+mod memory;
 pub(crate) mod output;
-pub(crate) mod table;
+mod table;
 mod text;
 pub mod traces;
 mod xml;
@@ -11,7 +12,8 @@ mod xml;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub(crate) use input::{Watcher, open, size};
+pub(crate) use input::{Watcher, size};
+pub(crate) use text::read_text;
 
 /// What is wrong with a user's file, and where.
 #[derive(Debug, thiserror::Error)]

@@ -1,17 +1,37 @@
 //! Bytes as text, in pieces of bounded size.
 
-use std::io::{self, Cursor, Read};
+use std::borrow::Cow;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Error;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-/// The longest row, line or tag that is read.
-const MAX_ITEM_BYTES: usize = 1 << 20;
+use super::{Error, Watcher, memory};
+
+/// Whether there is memory left is asked after each so many bytes.
+const BETWEEN_MEMORY_CHECKS: usize = 4 << 20;
 /// The format, the dialect and the encoding are judged from this much of a file.
 const SAMPLE_BYTES: usize = 1 << 16;
+
+/// The longest row, line or tag that is read.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub megabytes: usize,
+    /// What has that limit, as in "row".
+    pub item: &'static str,
+    /// Whether a quote that is left open makes one run on.
+    pub has_quotes: bool,
+}
+
+/// The two forms in which records are saved as JSON.
+#[derive(Clone, Copy)]
+pub enum Json {
+    Lines,
+    Array,
+}
 
 /// A stream whose start can be looked at before it is read. A pipe cannot be opened twice.
 pub struct Sampled {
@@ -34,6 +54,43 @@ impl Sampled {
         &self.start
     }
 
+    /// The start as text, from its first character that is not a space.
+    pub fn opening(&self) -> String {
+        UTF_8.decode(&self.start).0.trim_start().to_owned()
+    }
+
+    /// Whether it starts as JSON does, and in which form.
+    pub fn json(&self) -> Option<Json> {
+        match self.opening().split_at_checked(1)? {
+            ("{", _) => Some(Json::Lines),
+            ("[", rest) if rest.trim_start().starts_with('{') => Some(Json::Array),
+            _ => None,
+        }
+    }
+
+    /// Gives each line, with its number, to `take`, whose complaint is about that line.
+    pub fn for_each_line(
+        self,
+        path: &Path,
+        megabytes: usize,
+        mut take: impl FnMut(&str, u64) -> Result<(), String>,
+    ) -> Result<(), Error> {
+        let limit = Limit { megabytes, item: "line", has_quotes: false };
+        let mut text = BufReader::new(Text::new(self.into_bytes(), None, limit));
+        let mut content = String::new();
+        for line in 1.. {
+            content.clear();
+            text.get_mut().start_item();
+            match text.read_line(&mut content) {
+                Ok(0) => break,
+                Ok(_) => take(content.trim(), line),
+                Err(error) => Err(explain(&error)),
+            }
+            .map_err(|problem| Error::at_line(path, line, problem))?;
+        }
+        Ok(())
+    }
+
     /// The start, less any line that the sample cuts in two.
     pub fn whole_lines(&self) -> &[u8] {
         let end = self.start.iter().rposition(|&byte| byte == b'\n');
@@ -45,23 +102,41 @@ impl Sampled {
     }
 }
 
+/// The whole of a small file, such as a scene.
+pub fn read_text(path: &Path, megabytes: usize) -> Result<String, Error> {
+    let file = Sampled::new(path, Watcher::default().open(path)?)?;
+    let text =
+        Text::new(file.into_bytes(), None, Limit { megabytes, item: "file", has_quotes: false });
+    io::read_to_string(text).map_err(|error| Error::in_file(path, explain(&error)))
+}
+
+fn explain(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::InvalidData => "this is not UTF-8 text; save the file in UTF-8".to_owned(),
+        _ => error.to_string(),
+    }
+}
+
+/// `text` with each accent joined to its letter, which some keyboards do and others do not.
+#[inline]
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+}
+
 /// UTF-8 in which every line, the last included, ends in `\n`, so that parsers count lines rightly.
 pub struct Text {
     decoded: Box<dyn Read>,
-    too_long: &'static str,
+    limit: Limit,
     in_item: usize,
+    since_memory_check: usize,
     previous: u8,
     lacked_line_end: bool,
     ended: bool,
 }
 
 impl Text {
-    /// A byte order mark overrides `encoding`. Reading fails with `too_long` when one item passes the limit.
-    pub fn new(
-        bytes: Box<dyn Read>,
-        encoding: Option<&'static Encoding>,
-        too_long: &'static str,
-    ) -> Self {
+    /// A byte order mark overrides `encoding`. Reading fails when one item passes the `limit`.
+    pub fn new(bytes: Box<dyn Read>, encoding: Option<&'static Encoding>, limit: Limit) -> Self {
         // UTF-8 is left to the parser to validate, which knows the line, and not mended with replacement characters.
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(encoding.filter(|&encoding| encoding != UTF_8))
@@ -71,8 +146,9 @@ impl Text {
             .build(bytes);
         Self {
             decoded: Box::new(decoded),
-            too_long,
+            limit,
             in_item: 0,
+            since_memory_check: 0,
             previous: b'\n',
             lacked_line_end: false,
             ended: false,
@@ -115,11 +191,20 @@ impl Text {
 
 impl Read for Text {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.in_item > MAX_ITEM_BYTES {
-            return Err(io::Error::other(self.too_long));
+        let Limit { megabytes, item, has_quotes } = self.limit;
+        if self.in_item > megabytes << 20 {
+            let hint = if has_quotes { "; is a quote left open?" } else { "" };
+            return Err(io::Error::other(format!(
+                "this {item} is over {megabytes} MB, the most that is read{hint}"
+            )));
+        }
+        if self.since_memory_check > BETWEEN_MEMORY_CHECKS {
+            self.since_memory_check = 0;
+            memory::require_room()?;
         }
         while let read @ 1.. = self.decoded.read(buffer)? {
             self.in_item += read;
+            self.since_memory_check += read;
             if let kept @ 1.. = self.unify_line_ends(&mut buffer[..read]) {
                 return Ok(kept);
             }

@@ -10,7 +10,7 @@ use quick_xml::events::attributes::Attributes;
 use quick_xml::{Reader, XmlVersion};
 
 use super::Error;
-use super::text::{Sampled, Text};
+use super::text::{Limit, Sampled, Text};
 use crate::words::excerpt;
 
 /// The deepest nesting that is read. SUMO needs three levels, and an event log seldom over six.
@@ -49,9 +49,8 @@ impl Xml {
         };
         // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
         let encoding = declared.map(Encoding::output_encoding);
-        let too_long =
-            "this tag or text is over 1 MB, the most that is read; is a quote left open?";
-        let text = Text::new(file.into_bytes(), encoding, too_long);
+        let limit = Limit { megabytes: 1, item: "tag or text", has_quotes: true };
+        let text = Text::new(file.into_bytes(), encoding, limit);
         let mut xml = Self {
             path: path.into(),
             reader: Reader::from_reader(BufReader::with_capacity(1 << 16, text)),

@@ -7,6 +7,7 @@ use super::index::{Index, Sample};
 use super::score::Paired;
 use super::vocabulary::Term;
 use super::{Error, Metric, Norm, Request, Score, Task, Traces, exact};
+use crate::statistics::wilson;
 
 const FOLDS: usize = 5;
 /// Cross-validation uses at most this many traces, which already pin accuracy to within 0.007.
@@ -78,6 +79,16 @@ pub struct Assessment {
 impl Request {
     /// Revises the norms, and judges the result.
     pub fn assess(&self, traces: &Traces) -> Result<Assessment, Error> {
+        self.assess_while(traces, &|| true)
+    }
+
+    /// The same, given up between one search and the next if the result is no longer `wanted`.
+    pub(crate) fn assess_while(
+        &self,
+        traces: &Traces,
+        wanted: &dyn Fn() -> bool,
+    ) -> Result<Assessment, Error> {
+        let go_on = || wanted().then_some(()).ok_or_else(|| Error("the search was stopped".into()));
         let tasks = self.tasks(traces)?;
         let original = traces.score(&self.norms)?;
         let positive_share = original.confusion.positive_share();
@@ -97,10 +108,14 @@ impl Request {
             traces.len().min(VALIDATED_TRACES),
         );
         let index = Index::new(traces, chosen.into_iter().sorted().collect());
-        let cross_validated =
-            self.cross_validate(&Sample::new(&index, self.metric), &tasks, positive_share >= 0.5)?;
+        let cross_validated = self.cross_validate(
+            &Sample::new(&index, self.metric),
+            &tasks,
+            positive_share >= 0.5,
+            go_on,
+        )?;
         let (constants, giveaways) =
-            self.simple_rules(&Sample::new(&index, Metric::Accuracy), majority_accuracy)?;
+            self.simple_rules(&Sample::new(&index, Metric::Accuracy), majority_accuracy, go_on)?;
 
         let confusion = revised.confusion;
         let verdict = if majority_accuracy == 1.0 {
@@ -134,10 +149,12 @@ impl Request {
         sample: &Sample,
         tasks: &[Task],
         majority: bool,
+        go_on: impl Fn() -> Result<(), Error>,
     ) -> Result<Validation, Error> {
         let (mut revised, mut original, mut over_majority) =
             (Vec::new(), Vec::new(), Paired::default());
         for (learning, held_out) in sample.folds(FOLDS, &mut self.random()) {
+            go_on()?;
             revised.extend(held_out.credits(&self.search(&learning, tasks)?.norms)?);
             original.extend(held_out.credits(&self.norms)?);
         }
@@ -147,7 +164,7 @@ impl Request {
         let accuracy = value(Metric::Accuracy, &revised);
         Ok(Validation {
             accuracy,
-            interval: wilson(accuracy, revised.len() as f64),
+            interval: wilson(accuracy, revised.len() as f64).into(),
             folds: FOLDS,
             traces: revised.len(),
             lead_over_majority: over_majority.lead(),
@@ -160,6 +177,7 @@ impl Request {
         &self,
         sample: &Sample,
         majority: f64,
+        go_on: impl Fn() -> Result<(), Error>,
     ) -> Result<(Option<Score>, Vec<Score>), Error> {
         let (traces, budget) = (sample.index.traces, self.budget_for(sample) / 10);
         let usable = self.variables.usable(traces)?;
@@ -176,6 +194,7 @@ impl Request {
         };
         let mut giveaways = Vec::new();
         for column in usable {
+            go_on()?;
             for term in Term::all(column, traces) {
                 let rule = exact::best_rule(sample, vec![term], budget)?;
                 if rule.atoms().next().is_some() && gives_away(&rule)? {
@@ -203,11 +222,4 @@ fn value(metric: Metric, credits: &[(bool, f64)]) -> f64 {
         Metric::Accuracy => 1.0 - errors / credits.len() as f64,
         Metric::FMeasure => 2.0 * hits / (2.0 * hits + errors).max(1.0),
     }
-}
-
-fn wilson(share: f64, count: f64) -> [f64; 2] {
-    const Z: f64 = 1.96;
-    let spread = Z * (share * (1.0 - share) / count + (Z / count / 2.0).powi(2)).sqrt();
-    [-spread, spread]
-        .map(|side| ((share + Z * Z / count / 2.0 + side) / (1.0 + Z * Z / count)).clamp(0.0, 1.0))
 }

@@ -96,19 +96,17 @@ impl TracesBuilder {
         group(traces, &owners, None)
     }
 
-    /// As [`finish`](Self::finish), with each trace's states in rising order of a column of numbers or ISO dates.
+    /// As [`finish`](Self::finish), with each trace's states in rising order of a column of numbers, dates or times.
     pub fn finish_ordered_by(self, column: &str) -> Result<Traces, Error> {
         let (traces, owners) = self.into_columns();
         let place = traces.find(column)?;
         let by = &traces.columns[place];
-        // Other text sorts in a way that nobody means: `km10` before `km2`.
-        let is_date = |text: &String| {
-            text.len() >= 10 && text.as_bytes()[4] == b'-' && text.as_bytes()[7] == b'-'
-        };
-        if matches!(&by.levels, Levels::Texts(texts) if !texts.iter().all(is_date)) {
+
+        if matches!(&by.levels, Levels::Texts(texts) if !texts.iter().all(|text| sorts_by_time(text)))
+        {
             let observed = by.observed();
             return Err(Error(format!(
-                "only numbers or ISO dates give an order, and `{column}` holds {observed}"
+                "only numbers, ISO dates or times such as 09:30 give an order, and `{column}` holds {observed}"
             )));
         }
         if let Some(state) = by.codes.iter().position(|&code| code == UNKNOWN) {
@@ -126,6 +124,18 @@ impl TracesBuilder {
             self.columns.into_iter().map(|cells| cells.finish(self.owners.len())).collect();
         (Traces { ids, labels: self.labels, starts: Vec::new(), columns }, self.owners)
     }
+}
+
+/// Whether `text` is an ISO date or a time of day with two digits for the hour. Other text sorts in a
+/// way that nobody means: `km10` before `km2`.
+pub fn sorts_by_time(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [_, _, _, _, b'-', _, _, b'-', _, _, ..]
+            | [b'0'..=b'9', _, b':', _, _]
+            | [b'0'..=b'9', _, b':', _, _, b':', _, _]
+            | [b'0'..=b'9', _, b':', _, _, b':', _, _, b'.', ..]
+    )
 }
 
 /// Brings each trace's states together.

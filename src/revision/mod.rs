@@ -39,6 +39,7 @@ mod traces;
 mod vocabulary;
 
 pub use assess::{Assessment, Validation, Verdict};
+pub(crate) use builder::sorts_by_time;
 pub use builder::{TraceKey, TracesBuilder};
 pub use ddnr::{Candidates, StateSets};
 pub use formula::{Atom, Formula, Literal, Norm, Op, Part};

@@ -1,6 +1,5 @@
 //! The worlds and scenes that a program knows.
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,11 +7,11 @@ use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
 
 use super::Scene;
-use crate::formats;
+use crate::formats::read_text;
 use crate::sim::Model;
 
 /// Far beyond any real scene, yet quick to refuse.
-const MAX_SCENE_BYTES: u64 = 16 << 20;
+const MAX_SCENE_MEGABYTES: usize = 16;
 
 /// The kinds of world and the named scenes on offer.
 #[derive(Clone, Default)]
@@ -50,7 +49,7 @@ impl Catalog {
             let names = self.names().join(", ");
             bail!("there is no scene `{name_or_path}`: give a .ron file or one of {names}");
         }
-        read_text(path)
+        Ok(read_text(path, MAX_SCENE_MEGABYTES)?)
     }
 
     /// Opens a named scene, or a scene file.
@@ -73,19 +72,4 @@ impl Catalog {
             format!("`world` cannot be `{name}`: it takes one of {names}")
         })
     }
-}
-
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let mut text = String::new();
-    let read = encoding_rs_io::DecodeReaderBytes::new(formats::open(path)?)
-        .take(MAX_SCENE_BYTES + 1)
-        .read_to_string(&mut text);
-    let length = read.map_err(|error| formats::Error::in_file(path, error))?;
-    ensure!(
-        length as u64 <= MAX_SCENE_BYTES,
-        "{}: a scene may have at most {} MiB",
-        path.display(),
-        MAX_SCENE_BYTES >> 20
-    );
-    Ok(text)
 }

@@ -124,7 +124,9 @@ impl Catalog {
         for EditsAt { tick, set } in file.edits {
             for (key, raw) in set.0 {
                 let (key, value) = read(&scene, &key, raw).with_context(|| place(raw))?;
-                scene.edits.push(Edit { tick, key, value });
+                let edit = Edit { tick, key, value };
+                scene.edit_places.push((edit.clone(), place(raw)));
+                scene.edits.push(edit);
             }
         }
         Ok(scene)

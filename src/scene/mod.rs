@@ -39,6 +39,8 @@ pub struct Scene {
     pub compare: Option<String>,
     /// Where in its file each key was set, for errors found when the world is built.
     places: Vec<(&'static str, String)>,
+    /// Likewise each edit.
+    edit_places: Vec<(Edit, String)>,
 }
 
 impl Scene {
@@ -55,6 +57,7 @@ impl Scene {
             state_hash: None,
             compare: None,
             places: Vec::new(),
+            edit_places: Vec::new(),
             model,
         }
     }
@@ -80,10 +83,11 @@ impl Scene {
         let built =
             Simulation::new(self.model.clone(), self.settings.clone(), Seed::new(self.seed));
         let simulation = built.map_err(|error| self.locate(error))?;
-        simulation
-            .lasting(self.tick)
-            .with_edits(self.edits.clone())
-            .with_context(|| format!("an edit of {}", self.name))
+        simulation.lasting(self.tick).planning(self.edits.clone()).map_err(|(edit, error)| {
+            let place = self.edit_places.iter().find(|(known, _)| *known == edit);
+            let place = place.map_or(&self.name, |(_, place)| place);
+            anyhow!("{place}: the edit at tick {}: {error}", edit.tick)
+        })
     }
 
     /// The scene that this one is [compared](Self::compare) with, and the key they differ in.

@@ -80,11 +80,16 @@ impl Simulation {
     /// Plans edits, each to be applied when its tick comes.
     ///
     /// Fails, without running anything, if the world would refuse one of them.
-    pub fn with_edits(mut self, mut edits: Vec<Edit>) -> Result<Self, SettingError> {
+    pub fn with_edits(self, edits: Vec<Edit>) -> Result<Self, SettingError> {
+        self.planning(edits).map_err(|(_, error)| error)
+    }
+
+    /// The same, telling which edit was refused.
+    pub(crate) fn planning(mut self, mut edits: Vec<Edit>) -> Result<Self, (Edit, SettingError)> {
         edits.sort_by_key(|edit| edit.tick);
         let start = (!edits.is_empty()).then(|| self.checkpoint());
         for edit in &edits {
-            self.apply(edit)?;
+            self.apply(edit).map_err(|error| (edit.clone(), error))?;
         }
         if let Some(start) = start {
             self.restore(&start);

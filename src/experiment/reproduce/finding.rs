@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::experiment::report::{NO_VALUE, fixed};
-use crate::experiment::statistics::Moments;
+use crate::statistics::Moments;
 
 /// Whether a claim reproduces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -14,7 +14,7 @@ use tempfile::SpooledTempFile;
 
 use super::rows::{Rows, encode};
 use super::{Plan, Shard};
-use crate::formats::output::{cannot_write, make_folder};
+use crate::formats::output::{cannot_write, make_folder, replace};
 
 /// The version of the folder's format that this release writes.
 const VERSION: u64 = 1;
@@ -53,6 +53,10 @@ impl Manifest {
         Self::parse(&json, &path)
     }
 
+    fn to_json(&self) -> serde_json::Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+
     fn parse(json: &[u8], path: &Path) -> anyhow::Result<Self> {
         let damaged = || format!("{} is damaged, or not Giveway's", path.display());
         let json: serde_json::Value = serde_json::from_slice(json).with_context(damaged)?;
@@ -84,6 +88,13 @@ pub(super) struct Stored {
 impl Stored {
     pub fn open(folder: &Path, Manifest { plan, shard, .. }: &Manifest) -> anyhow::Result<Self> {
         let runs = Rows::open(&folder.join(RUNS), &plan.runs_header())?;
+        // Without its series every run would count as unfinished, and be thrown away.
+        let has_rows = || folder.join(RUNS).metadata().is_ok_and(|file| file.len() > runs.end);
+        ensure!(
+            plan.every.is_none() || folder.join(SERIES).exists() || !has_rows(),
+            "{} is missing: put it back, unpacked, or name a new folder",
+            folder.join(SERIES).display()
+        );
         let series = plan
             .every
             .map(|_| Rows::open(&folder.join(SERIES), &plan.series_header()))
@@ -154,15 +165,24 @@ pub(super) struct Folder {
     _lock: File,
     runs: File,
     series: Option<File>,
+    /// With the baseline asked for or, if none was, the one it was given before.
+    pub manifest: Manifest,
+    /// Whether that differs from the one on the disk.
+    has_new_baseline: bool,
     /// How many runs it holds.
     pub done: u64,
 }
 
 impl Folder {
     /// Makes the folder, or takes up the same sweep where it stopped.
-    pub fn open(path: &Path, manifest: &Manifest) -> anyhow::Result<Self> {
-        let lock = claim(path, manifest)?;
-        let mut stored = Stored::open(path, manifest)?;
+    pub fn open(path: &Path, mut manifest: Manifest) -> anyhow::Result<Self> {
+        let (lock, earlier_baseline) = claim(path, &manifest)?;
+        let has_new_baseline =
+            !manifest.baseline.is_empty() && manifest.baseline != earlier_baseline;
+        if !has_new_baseline {
+            manifest.baseline = earlier_baseline;
+        }
+        let mut stored = Stored::open(path, &manifest)?;
         let done = stored.count()?;
         let cut_back = |name, end, header: Vec<String>| {
             let mut file = open_untouched(&path.join(name))?;
@@ -179,7 +199,15 @@ impl Folder {
             cut_back(RUNS, stored.ends.0, plan.runs_header()).with_context(|| stalled(path))?;
         let series = plan.every.map(|_| cut_back(SERIES, stored.ends.1, plan.series_header()));
         let series = series.transpose().with_context(|| stalled(path))?;
-        Ok(Self { path: path.to_owned(), _lock: lock, runs, series, done })
+        Ok(Self {
+            path: path.to_owned(),
+            _lock: lock,
+            runs,
+            series,
+            manifest,
+            has_new_baseline,
+            done,
+        })
     }
 
     /// Hands a run to the operating system at once, so that a kill cannot lose it.
@@ -196,18 +224,21 @@ impl Folder {
         Ok(())
     }
 
-    /// Waits for the disk. A network file system may only now say that it is full.
-    pub fn sync(&self) -> anyhow::Result<()> {
-        self.series
-            .iter()
-            .chain([&self.runs])
-            .try_for_each(File::sync_data)
-            .with_context(|| stalled(&self.path))
+    /// Waits for the disk, since a network file system may only now say that it is full, and records a new baseline.
+    pub fn finish(&self) -> anyhow::Result<()> {
+        let mut files = self.series.iter().chain([&self.runs]);
+        files.try_for_each(File::sync_data).with_context(|| stalled(&self.path))?;
+        if self.has_new_baseline {
+            let json = self.manifest.to_json()?;
+            replace(&self.path.join(MANIFEST), |file| Ok(file.write_all(json.as_bytes())?))?;
+        }
+        Ok(())
     }
 }
 
-/// Locks the folder's manifest, writes it if the folder is new, and checks it if not.
-fn claim(folder: &Path, wanted: &Manifest) -> anyhow::Result<File> {
+/// Locks the folder's manifest, writes it if the folder is new, and checks it if not. Gives the
+/// lock, and the baseline on the disk.
+fn claim(folder: &Path, wanted: &Manifest) -> anyhow::Result<(File, Vec<String>)> {
     let (path, shown) = (folder.join(MANIFEST), folder.display());
     ensure!(
         make_folder(folder)? || path.exists(),
@@ -223,7 +254,7 @@ fn claim(folder: &Path, wanted: &Manifest) -> anyhow::Result<File> {
     }
     let mut found = Vec::new();
     file.read_to_end(&mut found).with_context(|| format!("cannot read {}", path.display()))?;
-    let json = serde_json::to_string_pretty(wanted)? + "\n";
+    let json = wanted.to_json()?;
     // The folder is new, or a crash came before its first row.
     if let Some(rest) =
         json.as_bytes().strip_prefix(&*found).filter(|_| !folder.join(RUNS).exists())
@@ -232,7 +263,7 @@ fn claim(folder: &Path, wanted: &Manifest) -> anyhow::Result<File> {
             .write_all(rest)
             .and_then(|()| fs::write(folder.join("scene.ron"), &wanted.plan.scene));
         written.and_then(|()| file.sync_data()).with_context(|| stalled(folder))?;
-        return Ok(file);
+        return Ok((file, wanted.baseline.clone()));
     }
     let found = Manifest::parse(&found, &path)?;
     if let Some(difference) = wanted.plan.difference(&found.plan) {
@@ -246,7 +277,7 @@ fn claim(folder: &Path, wanted: &Manifest) -> anyhow::Result<File> {
         found.shard,
         wanted.shard
     );
-    Ok(file)
+    Ok((file, found.baseline))
 }
 
 fn open_untouched(path: &Path) -> io::Result<File> {

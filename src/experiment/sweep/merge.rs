@@ -16,7 +16,7 @@ pub fn merge(folders: &[PathBuf], out: &Path, baseline: &[String]) -> anyhow::Re
     let (first, shards) = gather(folders, out)?;
     let baseline = if baseline.is_empty() { &first.baseline } else { baseline };
     let manifest = Manifest::new(&first.name, baseline, Shard::WHOLE, &first.plan);
-    let baseline = Baseline::parse(baseline, &manifest.plan)?;
+    Baseline::parse(baseline, &manifest.plan)?;
 
     let mut readers = Vec::new();
     for (path, shard) in shards {
@@ -30,8 +30,8 @@ pub fn merge(folders: &[PathBuf], out: &Path, baseline: &[String]) -> anyhow::Re
         readers.push(Stored::open(path, &of_shard)?);
     }
 
-    let mut folder = Folder::open(out, &manifest)?;
-    let (resumed, runs) = (folder.done, manifest.plan.runs());
+    let mut folder = Folder::open(out, manifest)?;
+    let (resumed, runs) = (folder.done, first.plan.runs());
     for run in 0..runs {
         let mut series = spool(out);
         let reader = &mut readers[(run % first.shard.count) as usize];
@@ -46,8 +46,8 @@ pub fn merge(folders: &[PathBuf], out: &Path, baseline: &[String]) -> anyhow::Re
             folder.append(Finished { row, series })?;
         }
     }
-    folder.sync()?;
-    let digest = Some(digest(out, &manifest, baseline.as_ref())?);
+    folder.finish()?;
+    let digest = Some(digest(out, &folder.manifest)?);
     Ok(Outcome { runs, done: runs, resumed, digest })
 }
 

@@ -38,9 +38,10 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use factor::Factor;
+use factor::Factor;
 pub use merge::merge;
-pub use plan::{MAX_RUNS, MAX_SETTINGS, Plan, Shard};
+use plan::Plan;
+pub use plan::Shard;
 
 use super::workers::without_panic;
 use super::{Workers, this_build, window_command};
@@ -54,7 +55,7 @@ use summary::Summary;
 /// What a user asks of a sweep.
 #[derive(Clone, Debug, Default)]
 pub struct Design {
-    /// Each as `KEY=A,B,C`; see [`Factor::parse`].
+    /// Each as `KEY=A,B,C`, where a number may also be a range `FROM..TO:STEP`.
     pub vary: Vec<String>,
     /// How many seeds each setting has, counting up from the scene's.
     pub seeds: u64,
@@ -118,6 +119,14 @@ impl Sweep {
         if let Some(key) = plan.keys().duplicates().next() {
             bail!("--vary names `{key}` twice: put its values in one list");
         }
+        if let Some(edit) =
+            scene.edits.iter().find(|edit| edit.tick == 0 && plan.keys().contains(edit.key))
+        {
+            bail!(
+                "`{}` is varied, but an edit at tick 0 would overwrite it: leave that out, or pass --no-edits",
+                edit.key
+            );
+        }
         plan.check_size()?;
         let mut sweep = Self { original, scene, plan, baseline: design.baseline.clone() };
         let fields = sweep.start(0)?.report().fields;
@@ -125,14 +134,14 @@ impl Sweep {
         Ok(sweep)
     }
 
-    /// Its runs.
-    pub fn plan(&self) -> &Plan {
-        &self.plan
+    /// Whether `key` is among the varied keys.
+    pub fn varies(&self, key: &str) -> bool {
+        self.plan.keys().contains(key)
     }
 
     /// Makes the runs of `shard` that the folder `out` lacks, and summarises a whole sweep.
     pub fn run(&self, out: &Path, shard: Shard, workers: &Workers) -> anyhow::Result<Outcome> {
-        let baseline = Baseline::parse(&self.baseline, &self.plan)?;
+        Baseline::parse(&self.baseline, &self.plan)?;
         let runs = shard.runs(&self.plan);
         // A value that the world refuses should be found now, not hours from now.
         let one_of_each = (0..runs)
@@ -142,8 +151,8 @@ impl Sweep {
             self.start(*run).map(drop)
         })?;
 
-        let manifest = Manifest::new(&self.scene.name, &self.baseline, shard, &self.plan);
-        let mut folder = Folder::open(out, &manifest)?;
+        let mut folder =
+            Folder::open(out, Manifest::new(&self.scene.name, &self.baseline, shard, &self.plan))?;
         let resumed = folder.done;
         workers.announce("", resumed, runs);
         // A run that waits for its turn holds one row, or a whole time series.
@@ -154,10 +163,10 @@ impl Sweep {
             |row| self.make(shard.run(row), out),
             |run| folder.append(run),
         )?;
-        folder.sync()?;
+        folder.finish()?;
 
         let is_whole = shard == Shard::WHOLE && folder.done == runs;
-        let digest = is_whole.then(|| digest(out, &manifest, baseline.as_ref())).transpose()?;
+        let digest = is_whole.then(|| digest(out, &folder.manifest)).transpose()?;
         Ok(Outcome { runs, done: folder.done, resumed, digest })
     }
 
@@ -236,11 +245,9 @@ pub(super) fn result_cell(value: Option<&Value>) -> String {
 }
 
 /// Writes the summary and the report of the whole sweep in `folder`.
-fn digest(
-    folder: &Path,
-    manifest: &Manifest,
-    baseline: Option<&Baseline>,
-) -> anyhow::Result<Digest> {
+fn digest(folder: &Path, manifest: &Manifest) -> anyhow::Result<Digest> {
+    let baseline = Baseline::parse(&manifest.baseline, &manifest.plan)?;
+    let baseline = baseline.as_ref();
     let summary = Summary::write(folder, &manifest.plan, baseline)?;
     let report = page::compose(folder, manifest, &summary, baseline)?.save(folder)?;
     Ok(Digest {

@@ -173,7 +173,7 @@ impl Shard {
     pub const WHOLE: Self = Self { number: 1, count: 1 };
 
     /// How many of the runs of `plan` it has.
-    pub fn runs(self, plan: &Plan) -> u64 {
+    pub(super) fn runs(self, plan: &Plan) -> u64 {
         plan.runs().saturating_sub(self.number - 1).div_ceil(self.count)
     }
 

@@ -9,7 +9,7 @@ use super::folder::SERIES;
 use super::rows::Rows;
 use super::summary::Tally;
 use crate::experiment::figure::{Figure, Mark, Point, Series};
-use crate::experiment::statistics::Moments;
+use crate::statistics::Moments;
 
 /// More lines than this cannot be told apart, and go in another figure.
 pub(super) const MAX_LINES: usize = 6;

@@ -12,8 +12,8 @@ use super::Plan;
 use super::baseline::Baseline;
 use super::folder::{RUNS, stalled};
 use super::rows::Rows;
-use crate::experiment::statistics::Moments;
 use crate::formats::output::{number_cell, text_cell};
+use crate::statistics::Moments;
 
 /// How many settings are kept for the report. The files have them all.
 pub(super) const SHOWN_SETTINGS: usize = 400;

@@ -1,76 +1,63 @@
 //! Logs as JSON Lines: an object for each message, or for each interaction with its `messages`.
 
 use std::borrow::Cow;
-use std::io::{BufRead, Read};
+
 use std::path::Path;
 
 use serde_json::{Map, Value};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::log::parse_punished;
 use crate::commitments::Row;
 use crate::formats::Error;
+use crate::formats::text::{Sampled, composed};
 
-/// The longest line that is read, in bytes.
-const MAX_LINE_BYTES: u64 = 16 << 20;
+/// The longest line that is read. It may hold a whole interaction.
+const MAX_LINE_MEGABYTES: usize = 16;
 
 type Object = Map<String, Value>;
 
-/// Gives each message of `text` to `push`.
+/// Gives each message of `file` to `push`.
 pub fn read(
     path: &Path,
-    mut text: impl BufRead,
-    mut push: impl FnMut(Row) -> Result<(), Error>,
+    file: Sampled,
+    mut push: impl FnMut(Row) -> Result<(), String>,
 ) -> Result<(), Error> {
-    let mut content = String::new();
-    for line in 1.. {
-        let fault = |problem: String| Error::at_line(path, line, problem);
-        content.clear();
-        match text.by_ref().take(MAX_LINE_BYTES).read_line(&mut content) {
-            Ok(0) => break,
-            Ok(length) if length as u64 == MAX_LINE_BYTES => {
-                return Err(fault(format!(
-                    "this line is over {} MB, the most that is read",
-                    MAX_LINE_BYTES >> 20
-                )));
-            }
-            Ok(_) if content.trim().is_empty() => continue,
-            Ok(_) => {}
-            Err(error) => return Err(fault(error.to_string())),
-        }
-        let object: Object = serde_json::from_str(&content).map_err(|error| {
-            fault(format!(
-                "not a JSON object at column {}; write one whole object a line",
-                error.column()
-            ))
-        })?;
+    file.for_each_line(path, MAX_LINE_MEGABYTES, |content, line| match content {
+        "" => Ok(()),
+        content => read_line(content, line, &mut push),
+    })
+}
 
-        let mut read_message = |message: &Object, conversation: &str| {
-            let [sender, receiver, word] =
-                ["sender", "receiver", "word"].map(|key| require(message, key).map_err(fault));
-            let (sender, receiver, word) = (sender?, receiver?, word?);
-            let punished = scalar(message, "punished")
-                .and_then(|text| text.map(|text| parse_punished(&text)).transpose());
-            push(Row {
-                conversation,
-                sender: &sender,
-                receiver: &receiver,
-                word: &word,
-                punished: punished.map_err(fault)?,
-                line,
-            })
-        };
-        let Some(messages) = field(&object, "messages") else {
-            read_message(&object, &require(&object, "interaction").map_err(fault)?)?;
-            continue;
-        };
-        let not_objects = || fault("`messages` must be a list of objects".to_owned());
-        let conversation = scalar(&object, "interaction")
-            .map_err(fault)?
-            .unwrap_or_else(|| format!("line {line}").into());
-        for message in messages.as_array().ok_or_else(not_objects)? {
-            read_message(message.as_object().ok_or_else(not_objects)?, &conversation)?;
-        }
+fn read_line(
+    content: &str,
+    line: u64,
+    mut push: impl FnMut(Row) -> Result<(), String>,
+) -> Result<(), String> {
+    let object: Object = serde_json::from_str(content).map_err(|error| {
+        format!("not a JSON object at column {}; write one whole object a line", error.column())
+    })?;
+    let mut read_message = |message: &Object, conversation: &str| {
+        let [sender, receiver, word] =
+            ["sender", "receiver", "word"].map(|key| require(message, key));
+        let punished =
+            scalar(message, "punished")?.map(|text| parse_punished(&text)).transpose()?;
+        push(Row {
+            conversation,
+            sender: &sender?,
+            receiver: &receiver?,
+            word: &word?,
+            punished,
+            line,
+        })
+    };
+    let Some(messages) = field(&object, "messages") else {
+        return read_message(&object, &require(&object, "interaction")?);
+    };
+    let not_objects = "`messages` must be a list of objects";
+    let conversation =
+        scalar(&object, "interaction")?.unwrap_or_else(|| format!("line {line}").into());
+    for message in messages.as_array().ok_or(not_objects)? {
+        read_message(message.as_object().ok_or(not_objects)?, &conversation)?;
     }
     Ok(())
 }
@@ -84,11 +71,7 @@ fn field<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
 fn scalar<'a>(object: &'a Object, key: &str) -> Result<Option<Cow<'a, str>>, String> {
     match field(object, key) {
         None | Some(Value::Null) => Ok(None),
-        Some(Value::String(text)) => Ok(Some(match text.trim() {
-            // Accents are composed, as in tables.
-            text if is_nfc(text) => text.into(),
-            text => text.nfc().collect(),
-        })),
+        Some(Value::String(text)) => Ok(Some(composed(text.trim()))),
         Some(Value::Array(_) | Value::Object(_)) => {
             Err(format!("`{key}` must be one text or number"))
         }

@@ -1,26 +1,23 @@
 //! Interaction logs.
 
-use std::ffi::OsStr;
-use std::io::{self, BufReader, Cursor, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use rustc_hash::FxHashMap;
 
+use super::file::{COLUMNS, LogFile};
 use super::json_lines;
 use super::spelling::{Case, Spellings, is_label};
 use crate::commitments::{Log, LogBuilder, Row, Vocabulary};
 use crate::formats::output::write_row;
 use crate::formats::table::Table;
-use crate::formats::{Error, open};
+use crate::formats::{Error, Watcher};
 use crate::words::excerpt;
 
 /// The most messages that are read from a log.
 const MAX_MESSAGES: usize = 20_000_000;
 /// The most different words that a log or a specification may have.
 pub(super) const MAX_WORDS: usize = 50_000;
-
-const COLUMNS: [&str; 4] = ["interaction", "sender", "receiver", "word"];
 
 /// How to read a log.
 #[derive(Clone, Debug, Default)]
@@ -35,24 +32,19 @@ pub struct LogOptions {
 
 /// Reads a log, as JSON Lines if it starts with `{` or is so named, and otherwise as a table.
 pub fn read_log(path: &Path, options: &LogOptions) -> Result<Log, Error> {
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    let mut text = decoder.strip_bom(true).build(open(path)?);
-    let mut head = Vec::new();
-    let read = text.by_ref().take(4096).read_to_end(&mut head);
-    read.map_err(|error| Error::in_file(path, error))?;
-    let start = head.iter().filter(|byte| !byte.is_ascii_whitespace());
-    let start: Vec<u8> = start.take(2).copied().collect();
-    let text = BufReader::new(Cursor::new(head).chain(text));
+    read_log_watched(path, options, &Watcher::default())
+}
 
-    let is_json = |extension: &OsStr| extension == "jsonl" || extension == "ndjson";
-    let mut reader = Reader::new(path, options);
-    if start == b"[{" {
-        let remedy = "this is one JSON array; write one object a line, as `jq -c '.[]'` does";
-        return Err(Error::in_file(path, remedy));
-    } else if start.starts_with(b"{") || path.extension().is_some_and(is_json) {
-        json_lines::read(path, text, |row| reader.push(row))?;
-    } else {
-        read_table(Table::from_reader(path, text, &COLUMNS)?, &mut reader)?;
+/// As [`read_log`], telling `watcher` how far it has come.
+pub fn read_log_watched(
+    path: &Path,
+    options: &LogOptions,
+    watcher: &Watcher,
+) -> Result<Log, Error> {
+    let mut reader = Reader::new(options);
+    match LogFile::open(path, watcher)? {
+        LogFile::JsonLines(file) => json_lines::read(path, file, |row| reader.push(row))?,
+        LogFile::Table(table) => read_table(*table, &mut reader)?,
     }
     let log = reader.builder.finish();
     if log.interactions.is_empty() {
@@ -62,14 +54,15 @@ pub fn read_log(path: &Path, options: &LogOptions) -> Result<Log, Error> {
 }
 
 fn read_table(mut table: Table, reader: &mut Reader) -> Result<(), Error> {
-    let [interaction, sender, receiver, word] = COLUMNS.map(|name| table.require(name));
-    let columns = [interaction?, sender?, receiver?, word?];
+    let columns = table.require_all(COLUMNS)?;
     let punished = table.find("punished");
     while let Some(row) = table.next_row()? {
         let [conversation, sender, receiver, word] = columns.map(|column| row.get(column));
         let punished = punished.map(|column| parse_punished(row.get(column))).transpose();
-        let punished = punished.map_err(|problem| row.error(problem))?;
-        reader.push(Row { conversation, sender, receiver, word, punished, line: row.line() })?;
+        let push = |punished| {
+            reader.push(Row { conversation, sender, receiver, word, punished, line: row.line() })
+        };
+        punished.and_then(push).map_err(|problem| row.error(problem))?;
     }
     Ok(())
 }
@@ -87,23 +80,22 @@ pub(super) fn parse_punished(cell: &str) -> Result<bool, String> {
 
 /// Checks rows from either format, and settles how their names are spelled.
 struct Reader<'a> {
-    path: &'a Path,
     options: &'a LogOptions,
     builder: LogBuilder,
     messages: usize,
     known: Spellings,
-    words: Names,
-    agents: Names,
+    words: Spelt,
+    agents: Spelt,
 }
 
 /// The names met so far, each with the spelling that stands for it.
 #[derive(Default)]
-struct Names {
+struct Spelt {
     standard: FxHashMap<String, String>,
     spellings: Spellings,
 }
 
-impl Names {
+impl Spelt {
     /// An earlier name that differs from the new `name` only in case.
     fn twin(&self, name: &str) -> Option<&str> {
         self.spellings.find(name).filter(|_| !is_label(name))
@@ -116,36 +108,34 @@ impl Names {
 }
 
 impl<'a> Reader<'a> {
-    fn new(path: &'a Path, options: &'a LogOptions) -> Self {
+    fn new(options: &'a LogOptions) -> Self {
         Self {
-            path,
             options,
             builder: LogBuilder::new(options.known.clone(), options.first),
             messages: 0,
             known: Spellings::of(&options.known),
-            words: Names::default(),
-            agents: Names::default(),
+            words: Spelt::default(),
+            agents: Spelt::default(),
         }
     }
 
-    fn push(&mut self, row: Row) -> Result<(), Error> {
+    fn push(&mut self, row: Row) -> Result<(), String> {
         if !self.builder.wants(row.conversation) {
             return Ok(());
         }
-        let path = self.path;
-        let fault = |problem: String| Error::at_line(path, row.line, problem);
+
         let cells = [row.conversation, row.sender, row.receiver, row.word];
         if let Some((column, _)) = COLUMNS.iter().zip(cells).find(|(_, cell)| cell.is_empty()) {
-            return Err(fault(format!("`{column}` is empty; fill it in or remove the row")));
+            return Err(format!("`{column}` is empty; fill it in or remove the row"));
         }
         self.messages += 1;
         if self.messages > MAX_MESSAGES {
-            return Err(fault(format!(
+            return Err(format!(
                 "more than {MAX_MESSAGES} messages, the most that are read; split the log"
-            )));
+            ));
         }
         if !self.words.standard.contains_key(row.word) {
-            let standard = self.spell(row.word).map_err(fault)?.to_owned();
+            let standard = self.spell(row.word)?.to_owned();
             self.words.add(row.word, standard);
         }
         for agent in [row.sender, row.receiver] {
@@ -156,7 +146,7 @@ impl<'a> Reader<'a> {
         let [sender, receiver] =
             [row.sender, row.receiver].map(|agent| self.agents.standard[agent].as_str());
         let row = Row { sender, receiver, word: &self.words.standard[row.word], ..row };
-        self.builder.push(row).map_err(|error| fault(error.to_string()))
+        self.builder.push(row).map_err(|error| error.to_string())
     }
 
     /// The spelling that stands for a word met for the first time.

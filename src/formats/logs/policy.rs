@@ -18,8 +18,7 @@ const MAX_RULES: usize = 10_000;
 /// Reads a policy. Its words match those of `vocabulary` in any case, or are added to it.
 pub fn read_policy(path: &Path, vocabulary: &mut Vocabulary) -> Result<Policy, Error> {
     let mut table = Table::open(path, &COLUMNS)?;
-    let [antecedent, consequent, word, speaker] = COLUMNS.map(|name| table.require(name));
-    let columns = [antecedent?, consequent?, word?, speaker?];
+    let columns = table.require_all(COLUMNS)?;
     let known = Spellings::of(vocabulary);
     let mut rules = Vec::new();
     while let Some(row) = table.next_row()? {

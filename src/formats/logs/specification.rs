@@ -31,8 +31,7 @@ pub fn read_specification(
     vocabulary: &mut Vocabulary,
 ) -> Result<SpecificationFile, Error> {
     let mut table = Table::open(path, &COLUMNS)?;
-    let [word, operation, antecedent, consequent] = COLUMNS.map(|name| table.require(name));
-    let columns = [word?, operation?, antecedent?, consequent?];
+    let columns = table.require_all(COLUMNS)?;
     let (semantics_column, version_column) = (table.find("semantics"), table.find("version"));
 
     let (mut entries, mut semantics) = (Vec::new(), None);

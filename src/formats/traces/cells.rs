@@ -17,9 +17,11 @@ pub fn is_unknown(cell: &str) -> bool {
 
 /// Fails for what a spreadsheet calls the row under its data, which would pass for one more trace.
 pub fn refuse_total(id: &str) -> Result<(), String> {
-    let is_total = ["total", "totals", "grand total", "sum", "average"]
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(id));
+    let id = id.strip_suffix(':').unwrap_or(id);
+    // A subtotal is named after its group, as in `a Total`.
+    let last_word = id.rsplit(' ').next().unwrap_or(id);
+    let is_total = ["totals", "sum", "average"].iter().any(|word| word.eq_ignore_ascii_case(id))
+        || last_word.eq_ignore_ascii_case("total");
     match is_total {
         true => Err(format!(
             "`{id}` looks like a row of totals; remove it, or give the trace another id"
@@ -68,8 +70,8 @@ fn without_decimals(cell: &str) -> &str {
 /// Reads numbers with either decimal mark, and remembers those in which the mark may stand for thousands.
 #[derive(Default)]
 pub struct Numbers {
-    /// Whether one has had a comma that can only be a decimal mark.
-    pub decimal_comma: bool,
+    /// Whether one has had a comma, and one a point, that can only be a decimal mark.
+    clear: [bool; 2],
     /// The line and text of the first like `1,234`, and of the first like `1.234`.
     unclear: [Option<(u64, String)>; 2],
 }
@@ -92,17 +94,30 @@ impl Numbers {
         if may_be_thousands {
             self.unclear[usize::from(!comma)].get_or_insert_with(|| (line, cell.into()));
         } else {
-            self.decimal_comma |= comma;
+            self.clear[usize::from(!comma)] |= comma || cell.contains('.');
         }
         number.is_finite().then_some(number)
     }
 
-    /// Fails if a number was read that the rest of the file does not show how to read.
-    pub fn check(&self, path: &Path, decimal_comma: bool) -> Result<(), Error> {
-        let Some((line, cell)) = &self.unclear[usize::from(decimal_comma)] else {
+    /// Adds what `other` has seen of decimal marks.
+    pub fn learn_from(&mut self, other: &Self) {
+        self.clear = [0, 1].map(|mark| self.clear[mark] | other.clear[mark]);
+    }
+
+    /// Fails if a number was read that the whole `file` does not show how to read. Its point is taken
+    /// for a decimal mark unless there are signs of a decimal comma, of which a `;` as `separator` is one.
+    pub fn check(&self, path: &Path, file: &Self, separator: Option<char>) -> Result<(), Error> {
+        let [comma, point] = file.clear;
+        let is_decimal = [comma, !comma && (point || separator != Some(';'))];
+        let doubtful = self
+            .unclear
+            .iter()
+            .zip(is_decimal)
+            .find_map(|(first, is_decimal)| first.as_ref().filter(|_| !is_decimal));
+        let Some((line, cell)) = doubtful else {
             return Ok(());
         };
-        let remedy = "write numbers without a thousands mark, and with a point for decimals";
+        let remedy = "write numbers without a thousands mark, or save the file with commas between cells and a point for decimals";
         Err(Error::at_line(
             path,
             *line,

@@ -9,10 +9,11 @@ use super::collector::Collector;
 use super::dataset::Measure;
 use super::units;
 use crate::formats::Error;
+use crate::formats::logs::has_columns_of_log;
 use crate::formats::output::{text_cell, write_row};
 use crate::formats::table::{Row, Table};
 use crate::revision::{Traces, Value};
-use crate::words::excerpt;
+use crate::words::{counted, excerpt};
 
 /// Names that can only mean a trace's id. A bare `id` may as well number the rows.
 pub const ID_COLUMNS: [&str; 5] =
@@ -33,9 +34,9 @@ pub fn read(
         Some(name) => table.require(name),
         None => default_id(&table).map_or_else(|| table.require(ID_COLUMNS[0]), Ok),
     };
-    let remedy = match table.find("sender").and(table.find("word")) {
-        Some(_) => "This looks like a log of interactions, which `giveway infer` reads",
-        None => "Say which one holds the trace's id with --id-column",
+    let remedy = match has_columns_of_log(&table) {
+        true => "This looks like a log of interactions, which `giveway infer` reads",
+        false => "Say which one holds the trace's id with --id-column",
     };
     let id = id.map_err(|error| table.error(format!("{}. {remedy}", error.message)))?;
     let label = match (&layout.label, &layout.positive) {
@@ -54,7 +55,8 @@ pub fn read(
     }
     let mut variables = variables(&table, names, into)?;
 
-    let mut rows = 0_u64;
+    let (columns, mut rows) = (table.header().len(), 0_u64);
+    let (mut latest, mut footer) = (None, None);
     while let Some(row) = table.next_row()? {
         if rows == 0 && is_row_of_units(&row, &variables) {
             return Err(row.error(
@@ -62,19 +64,23 @@ pub fn read(
             ));
         }
         rows += 1;
-        let trace =
-            match row.get(id) {
-                id if is_unknown(id) => return Err(row.error(
+        let trace = match row.get(id) {
+            id if is_unknown(id) => {
+                return Err(row.error(
                     "this row has no trace id; give it one, or remove the row if it is no state",
-                )),
-                _ if row.cells() == 1 && !variables.is_empty() => {
-                    return Err(row.error("this row has one cell and is no state; remove it"));
-                }
-                id => {
-                    refuse_total(id).map_err(|message| row.error(message))?;
-                    into.trace(id)
-                }
-            };
+                ));
+            }
+            _ if row.cells() < columns => {
+                return Err(row.error(format!("{} under a header of {columns}; add what is missing, if only as empty cells, or remove the row", counted(row.cells() as u64, "cell"))));
+            }
+            id => {
+                refuse_total(id).map_err(|message| row.error(message))?;
+                into.trace(id)
+            }
+        };
+        // A note under a table looks like one more trace, of which nothing is known.
+        let is_bare = || columns > 1 && (0..columns).all(|at| at == id || row.get(at).is_empty());
+        footer = (latest.replace(trace) != Some(trace) && is_bare()).then(|| row.line());
         let cells = variables.iter_mut().map(|variable| (variable.place, variable.read(&row)));
         into.push(trace, row.cells(), cells)
             .and_then(|()| label.map_or(Ok(None), |at| layout.read_label(row.get(at))))
@@ -84,12 +90,17 @@ pub fn read(
     if rows == 0 {
         return Err(table.error("there are no rows under the header"));
     }
-    let decimal_comma = variables.iter().any(|variable| variable.numbers.decimal_comma);
+    if let Some(line) = footer {
+        let remedy =
+            "the last row has nothing but an id; remove it if it is a note, or else write NA in it";
+        return Err(Error::at_line(table.path(), line, remedy));
+    }
+    variables.retain(|variable| variable.checked && variable.lead_of_numbers >= 0);
+    let mut file = Numbers::default();
+    variables.iter().for_each(|variable| file.learn_from(&variable.numbers));
     for variable in variables {
-        if variable.checked && variable.lead_of_numbers >= 0 {
-            variable.stray_text.map_or(Ok(()), Err)?;
-            variable.numbers.check(table.path(), decimal_comma)?;
-        }
+        variable.stray_text.map_or(Ok(()), Err)?;
+        variable.numbers.check(table.path(), &file, Some(table.separator()))?;
     }
     Ok(())
 }

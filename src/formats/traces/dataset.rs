@@ -97,6 +97,24 @@ impl Dataset {
         layout: &Layout,
         watcher: &Watcher,
     ) -> Result<Self, Error> {
+        let data = Self::read_for_testing(paths, layout, watcher)?;
+        let has_positive =
+            (0..data.traces.len()).any(|trace| data.traces.label(trace) == Some(true));
+        match layout.positive.as_ref().filter(|_| !has_positive && layout.objective.is_none()) {
+            Some(label) => Err(Error::in_file(
+                &paths[0],
+                format!("no trace is labelled `{label}`; check --positive"),
+            )),
+            None => Ok(data),
+        }
+    }
+
+    /// The same for traces that are only scored on, among which none need be positive.
+    pub(crate) fn read_for_testing(
+        paths: &[PathBuf],
+        layout: &Layout,
+        watcher: &Watcher,
+    ) -> Result<Self, Error> {
         let first = paths.first().map_or(Path::new(""), PathBuf::as_path);
         let fault = |message: String| Error::in_file(first, message);
         let Collector { builder, origin, objective, .. } = collect(paths, layout, watcher)?;
@@ -107,21 +125,13 @@ impl Dataset {
             None => builder.finish(),
         };
         let mut data = Self { traces, origin, compared: Vec::new() };
-        let has_positive =
-            (0..data.traces.len()).any(|trace| data.traces.label(trace) == Some(true));
-        match (objective, &layout.positive, &layout.label) {
-            (Some(objective), ..) => {
-                data.label(&objective).map_err(|error| fault(format!("{error:#}")))?
-            }
-            (None, Some(positive), _) if !has_positive => {
-                return Err(fault(format!("no trace is labelled `{positive}`; check --positive")));
-            }
-            (None, _, Some(name)) if !data.is_labelled() => {
-                return Err(fault(format!(
-                    "no trace has a label in `{name}`; check --label-column"
-                )));
-            }
-            _ => {}
+
+        if let Some(objective) = objective {
+            data.label(&objective).map_err(|error| fault(format!("{error:#}")))?;
+        } else if let Some(name) =
+            layout.label.as_ref().filter(|_| layout.positive.is_none() && !data.is_labelled())
+        {
+            return Err(fault(format!("no trace has a label in `{name}`; check --label-column")));
         }
         if layout.order.is_none() {
             data.origin.notes.extend(data.disorder());

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::dataset::Extreme;
 use super::{Dataset, Format};
 use crate::formats::table::same_name;
-use crate::revision::{Atom, Literal, Norm, Op, Value};
+use crate::revision::{Atom, Literal, Norm, Op, Value, sorts_by_time};
 use crate::words::excerpt;
 
 /// Names of columns that should only ever rise along a trace.
@@ -108,9 +108,9 @@ impl Dataset {
         let goes_back =
             |(before, after): (usize, usize)| match (column.value(before), column.value(after)) {
                 (Value::Number(before), Value::Number(after)) => after < before,
-                // Only ISO dates, which start with the year, sort as text.
+
                 (Value::Text(before), Value::Text(after)) => {
-                    before.find('-') == Some(4) && after < before
+                    sorts_by_time(before) && after < before
                 }
                 _ => false,
             };

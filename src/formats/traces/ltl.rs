@@ -3,14 +3,13 @@
 //! A line is a trace, with `;` between states and `,` between the 0s and 1s of its propositions. Lines of `---` part
 //! the positive traces from the negative ones, and those from settings, among which may be the propositions' names.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use itertools::Itertools;
 
 use super::collector::Collector;
 use crate::formats::Error;
-use crate::formats::text::{Sampled, Text};
+use crate::formats::text::Sampled;
 use crate::revision::Value;
 use crate::words::excerpt;
 
@@ -43,23 +42,16 @@ struct Sample {
 }
 
 pub fn read(path: &Path, file: Sampled, into: &mut Collector) -> Result<(), Error> {
-    let too_long = "this line is over 1 MB, the most that is read";
-    let mut text = BufReader::new(Text::new(file.into_bytes(), None, too_long));
-    let (mut sample, mut part, mut content) = (Sample::default(), 0_u64, String::new());
-    for line in 1.. {
-        let fault = |message: String| Error::at_line(path, line, message);
-        content.clear();
-        text.get_mut().start_item();
-        if text.read_line(&mut content).map_err(|error| fault(error.to_string()))? == 0 {
-            break;
-        }
-        match content.trim() {
+    let (mut sample, mut part) = (Sample::default(), 0_u64);
+    file.for_each_line(path, 1, |line, _| {
+        match line {
             "---" => part += 1,
-            content if is_skipped(content) => {}
-            content if part < 2 => sample.add_trace(content, part == 0).map_err(fault)?,
-            content => sample.add_setting(content),
+            line if is_skipped(line) => {}
+            line if part < 2 => sample.add_trace(line, part == 0)?,
+            line => sample.add_setting(line),
         }
-    }
+        Ok(())
+    })?;
     if part == 0 {
         let remedy = "a .trace file has `---` after its positive traces, and a table has a header; this has neither";
         return Err(Error::in_file(path, remedy));

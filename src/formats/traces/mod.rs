@@ -35,6 +35,7 @@ pub use dataset::{Dataset, Origin};
 pub use labelling::Labelling;
 pub use revised::{Revised, Tested};
 pub use source::Format;
+pub(crate) use source::require_distinct;
 pub use sumo::{Census, Sections};
 
 use super::Error;

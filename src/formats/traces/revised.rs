@@ -48,8 +48,18 @@ pub struct Tested {
 impl Dataset {
     /// Revises the norms of `request`, and scores the result on `test` too.
     pub fn revise(&self, request: &Request, test: Option<&Self>) -> anyhow::Result<Revised> {
+        self.revise_while(request, test, &|| true)
+    }
+
+    /// The same, given up soon after the result is no longer `wanted`.
+    pub(crate) fn revise_while(
+        &self,
+        request: &Request,
+        test: Option<&Self>,
+        wanted: &dyn Fn() -> bool,
+    ) -> anyhow::Result<Revised> {
         let request = self.adapt(request)?;
-        let assessment = request.assess(&self.traces)?;
+        let assessment = request.assess_while(&self.traces, wanted)?;
         let test = test.map(|test| Tested::new(&test.traces, &assessment)).transpose();
         Ok(Revised {
             recommended: assessment.verdict == Verdict::Recommended,

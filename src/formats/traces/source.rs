@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use encoding_rs::UTF_8;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -51,8 +50,7 @@ enum Source {
 impl Source {
     fn open(path: &Path, layout: &Layout, watcher: &Watcher) -> Result<Self, Error> {
         let file = Sampled::new(path, watcher.open(path)?)?;
-        let start = UTF_8.decode(file.start()).0;
-        let start = start.trim_start();
+        let start = &file.opening();
         if start.starts_with('<') {
             return Self::from_xml(Xml::new(path, file)?);
         } else if start.starts_with("```")
@@ -63,7 +61,7 @@ impl Source {
                 1,
                 "the XML is inside a code fence; remove the lines of backticks",
             ));
-        } else if start.strip_prefix('[').unwrap_or(start).trim_start().starts_with('{') {
+        } else if file.json().is_some() {
             let remedy = "this is JSON. Save traces as CSV, one row a state; an interaction log needs --spec or `infer`";
             return Err(Error::in_file(path, remedy));
         } else if ltl::recognises(start) {
@@ -110,10 +108,7 @@ pub fn collect<'a>(
     layout: &'a Layout,
     watcher: &Watcher,
 ) -> Result<Collector<'a>, Error> {
-    let same_file = |path: &&PathBuf| path.canonicalize().unwrap_or(path.to_path_buf());
-    if let Some(path) = paths.iter().duplicates_by(same_file).next() {
-        return Err(Error::in_file(path, "is given twice, which would count its traces twice"));
-    }
+    require_distinct(paths)?;
     let (mut collector, mut variables, mut log, mut outputs) =
         (None, None, xes::Reader::default(), Vec::new());
     for path in paths {
@@ -147,6 +142,17 @@ pub fn collect<'a>(
         sumo::read(outputs, &mut collector)?;
     }
     Ok(collector)
+}
+
+/// Fails if any two of `paths` are one file.
+pub fn require_distinct<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
+    let same_file = |path: &&PathBuf| path.canonicalize().unwrap_or(path.to_path_buf());
+    match paths.into_iter().duplicates_by(same_file).next() {
+        Some(path) => {
+            Err(Error::in_file(path, "is given twice, which would count its traces twice"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// An option that the format would silently ignore.

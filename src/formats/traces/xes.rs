@@ -7,11 +7,13 @@ use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Layout;
 use super::cells::is_unknown;
 use super::collector::Collector;
 use super::dataset::Measure;
 use crate::formats::Error;
 use crate::formats::table::same_name;
+use crate::formats::text::composed;
 use crate::formats::xml::Xml;
 use crate::revision::{TraceKey, Value};
 use crate::words::excerpt;
@@ -98,7 +100,27 @@ impl Reader {
         if count == 0 {
             return Err(Error::in_file(xml.path(), "the log has no traces"));
         }
-        Ok(())
+        self.require_named(into.layout).map_err(|message| Error::in_file(xml.path(), message))
+    }
+
+    /// Fails if an option names an attribute that no log so far has had.
+    fn require_named(&self, layout: &Layout) -> Result<(), String> {
+        let keys = |scope: Scope| self.roles[scope as usize].keys();
+        if let Some(id) =
+            layout.id.as_ref().filter(|id| !keys(Scope::Trace).any(|key| same_name(key, id)))
+        {
+            return Err(format!("no trace has an attribute `{id}`; check --id-column"));
+        }
+        let is_known = |name: &String| {
+            let bare = name.strip_prefix("case:").or(name.strip_prefix("event:")).unwrap_or(name);
+            keys(Scope::Trace)
+                .chain(keys(Scope::Event))
+                .any(|key| same_name(key, name) || same_name(key, bare))
+        };
+        match layout.text.iter().find(|name| !is_known(name)) {
+            Some(name) => Err(format!("there is no attribute `{name}`; check --text-columns")),
+            None => Ok(()),
+        }
     }
 
     fn attribute(
@@ -120,7 +142,7 @@ impl Reader {
         let (Some(key), Some(value)) = (key, value) else {
             return Ok(());
         };
-        let (kind, value) = (xml.name(), value.trim());
+        let (kind, key, value) = (xml.name(), composed(&key), &*composed(value.trim()));
         let role =
             self.role(scope, &key, kind == "date", into).map_err(|message| xml.error(message))?;
         let (place, is_text) = match role {

@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use self::proposals::Proposer;
 use super::{Error, Monitor, Norm, Request, Traces, Variables};
+use crate::statistics::Moments;
 
 /// Each heat of a race: the share of a full rehearsal that it runs, and how many candidates go on.
 const HEATS: [(f64, usize); 2] = [(0.08, 14), (0.35, 4)];
@@ -18,6 +19,8 @@ const HEATS: [(f64, usize); 2] = [(0.08, 14), (0.35, 4)];
 const FINAL_TRIALS: u64 = 2;
 /// The winner and the norms in force are compared on this many more.
 const CONFIRMING_TRIALS: u64 = 5;
+/// Student's t at 1%, one-sided, for that many.
+const CLEAR_GAIN: f64 = 3.75;
 /// The winner is improved at most this many times.
 const REFINEMENTS: usize = 5;
 /// Positive shares this close are equal.
@@ -49,7 +52,7 @@ pub struct Steer {
 /// What [`Steer`] decided.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
-    /// The norms to enforce: those in force, unless others proved better.
+    /// The norms to enforce: those in force, unless others did clearly better.
     pub norms: Vec<Norm>,
     /// The positive share in rehearsal of the norms in force.
     pub before: f64,
@@ -190,12 +193,9 @@ impl<W: Rehearse> Race<'_, W> {
         let trials = 20..20 + CONFIRMING_TRIALS;
         let old = self.trials(in_force, trials.clone());
         let new = if leader == in_force { old.clone() } else { self.trials(&leader, trials) };
-        let gains = itertools::izip!(&new, &old).map(|(new, old)| new - old).collect_vec();
-        let (before, after, count) = (mean(&old), mean(&new), gains.len() as f64);
-        let variance =
-            gains.iter().map(|gain| (gain - (after - before)).powi(2)).sum::<f64>() / (count - 1.0);
-        // Student's t at 1%, one-sided, with four degrees of freedom.
-        let noise = (3.75 * (variance / count).sqrt()).max(TOLERANCE);
+        let gains: Moments = itertools::izip!(&new, &old).map(|(new, old)| new - old).collect();
+        let (before, after) = (mean(&old), mean(&new));
+        let noise = (CLEAR_GAIN * gains.standard_error()).max(TOLERANCE);
         let repeal =
             leader.iter().all(|norm| in_force.contains(norm)) && after >= before - TOLERANCE;
         let (norms, after) = if after - before > noise || repeal {

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::chart::Chart;
-use super::form::Field;
+use super::form::{Field, in_terms_of_fields};
+use super::job::Reporter;
 use super::{headline, strong};
 use crate::formats::traces::{Checked, Dataset, Labelling, Revised};
 use crate::revision::{Norm, Request, Score};
@@ -35,8 +36,8 @@ pub struct Next {
 }
 
 impl Finding {
-    pub fn revised(data: &Dataset, request: &Request) -> anyhow::Result<Self> {
-        let revised = data.revise(request, None)?;
+    pub fn revised(data: &Dataset, request: &Request, reporter: &Reporter) -> anyhow::Result<Self> {
+        let revised = data.revise_while(request, None, &|| reporter.is_wanted())?;
         let is_positive = |trace| data.traces.label(trace) == Some(true);
         let chart = Chart::new(
             data,
@@ -102,7 +103,12 @@ fn show_revised(ui: &mut Ui, result: &Revised, chart: Option<&Chart>) -> Option<
         true => (Tone::Good, "Recommended"),
         false => (Tone::Bad, "Not recommended"),
     };
-    headline(ui, tone, verdict, &sentence(result.reason.trim_end_matches('.')));
+    headline(
+        ui,
+        tone,
+        verdict,
+        &in_terms_of_fields(&sentence(result.reason.trim_end_matches('.'))),
+    );
     let assessment = &result.assessment;
     let (original, revised) = (&assessment.original, &assessment.revised);
     let text = |score: &Score| match score.norms.as_slice() {
@@ -195,7 +201,7 @@ fn show_checked(ui: &mut Ui, checked: &Checked, chart: Option<&Chart>) {
 fn sentences(ui: &mut Ui, title: &str, sentences: &[String]) {
     if !sentences.is_empty() {
         section(ui, title);
-        ui.label(RichText::new(sentences.join("\n")).size(12.5));
+        ui.label(RichText::new(in_terms_of_fields(&sentences.join("\n"))).size(12.5));
     }
 }
 

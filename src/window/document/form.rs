@@ -1,10 +1,11 @@
-//! The choices of `check` and `revise`, as fields. Each is named for its flag, since messages speak of those.
+//! The choices of `check` and `revise`, as fields.
 
 use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 
 use anyhow::anyhow;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::formats::traces::{Format, Layout};
 use crate::revision::{Kind, Method, Norm, Request, Variables};
@@ -12,6 +13,12 @@ use crate::view::egui::{CollapsingHeader, Key, RichText, TextEdit, Ui};
 use crate::words::shell_line;
 
 #[derive(Clone, Copy, PartialEq)]
+pub enum Task {
+    Check,
+    Revise,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Field {
     Norms,
     Objective,
@@ -43,11 +50,19 @@ const FIELDS: [(Field, &str, &str, &str); 12] = [
     (Field::Text, "Text columns", "--text-columns", "categories that look like numbers"),
 ];
 
+/// A message that speaks of flags, with the labels of the fields in their place.
+pub fn in_terms_of_fields(message: &str) -> String {
+    let fields = FIELDS.iter().map(|&(_, label, flag, _)| (label, flag));
+    let controls = fields.chain([("Keep partial trips", "--keep-partial")]);
+    controls
+        .fold(message.to_owned(), |text, (label, flag)| text.replace(flag, &format!("“{label}”")))
+}
+
 #[derive(Clone)]
 pub struct Form {
     /// One path a line.
     files: String,
-    texts: [String; FIELDS.len()],
+    texts: FxHashMap<Field, String>,
     method: Method,
     kind: Kind,
     keep_partial: bool,
@@ -57,13 +72,13 @@ impl Index<Field> for Form {
     type Output = String;
 
     fn index(&self, field: Field) -> &String {
-        &self.texts[field as usize]
+        &self.texts[&field]
     }
 }
 
 impl IndexMut<Field> for Form {
     fn index_mut(&mut self, field: Field) -> &mut String {
-        &mut self.texts[field as usize]
+        self.texts.entry(field).or_default()
     }
 }
 
@@ -71,7 +86,7 @@ impl Form {
     pub fn new(paths: &[PathBuf]) -> Self {
         Self {
             files: paths.iter().map(|path| path.display()).join("\n"),
-            texts: Default::default(),
+            texts: FIELDS.iter().map(|&(field, ..)| (field, String::new())).collect(),
             method: Method::Exact,
             kind: Kind::Alter,
             keep_partial: false,
@@ -122,17 +137,20 @@ impl Form {
         })
     }
 
-    /// The command line that revises as this form does.
-    pub fn command(&self) -> String {
-        let mut words = vec!["giveway", "revise"];
+    /// The command line that does `task` as this form does.
+    pub fn command(&self, task: Task) -> String {
+        let is_search =
+            |field| matches!(field, Field::When | Field::Prohibit | Field::Until | Field::Ignore);
+        let mut words = vec!["giveway", if task == Task::Check { "check" } else { "revise" }];
         words.extend(self.files.lines().map(str::trim).filter(|line| !line.is_empty()));
-        words.extend(
-            FIELDS
-                .iter()
-                .filter_map(|&(field, _, flag, _)| Some([flag, self.text(field)?]))
-                .flatten(),
-        );
-        words.extend(["--method", self.method.name(), "--kind", self.kind.name()]);
+        for &(field, _, flag, _) in
+            FIELDS.iter().filter(|it| task == Task::Revise || !is_search(it.0))
+        {
+            words.extend(self.text(field).into_iter().flat_map(|text| [flag, text]));
+        }
+        if task == Task::Revise {
+            words.extend(["--method", self.method.name(), "--kind", self.kind.name()]);
+        }
         words.extend(self.keep_partial.then_some("--keep-partial"));
         shell_line(words)
     }
@@ -168,8 +186,7 @@ impl Form {
 
     fn fields(&mut self, ui: &mut Ui, fields: &[Field]) -> bool {
         let mut entered = false;
-        for &field in fields {
-            let (_, label, flag, hint) = FIELDS[field as usize];
+        for &(field, label, flag, hint) in FIELDS.iter().filter(|it| fields.contains(&it.0)) {
             let label = ui.label(RichText::new(label).size(12.5).weak()).on_hover_text(flag);
             // Norms wrap, but Enter still submits them.
             let edit = match field {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::job::{Job, Reporter};
 use super::{failure, headline, margin, page};
 use crate::commitments::{Audit, Belief, Evidence, Inference, Learner, Log, Meaning, Policy, Side};
-use crate::formats::logs::{Case, LogOptions, read_log, write_specification};
+use crate::formats::logs::{Case, LogOptions, read_log_watched, write_specification};
 use crate::view::Tone;
 use crate::view::egui::{Panel, RichText, ScrollArea, Ui};
 use crate::view::meaning::{WordCard, readings, sentence, transcript, usage};
@@ -58,8 +58,11 @@ impl InferencePanel {
         match &self.state {
             State::Working(job) => page(ui, |ui| job.show(ui)),
             State::Failed(error) => page(ui, |ui| {
-                failure(ui, error);
-                if error.to_string().contains("--case") {
+                // Buttons take the place of the flag that the message goes on to name.
+                let problem = format!("{error:#}");
+                let spelling = problem.split_once("; pass `--case");
+                failure(ui, spelling.map_or(&problem, |(problem, _)| problem));
+                if spelling.is_some() {
                     let choices =
                         [("They are one word", Case::Ignore), ("They are two", Case::Keep)];
                     for (text, choice) in choices {
@@ -95,8 +98,8 @@ impl Inferred {
         reporter: &Reporter,
     ) -> anyhow::Result<Self> {
         let [path] = paths else { bail!("Open one log at a time.") };
-        reporter.begin("Reading")?;
-        let log = read_log(path, &LogOptions { case, ..LogOptions::default() })?;
+        let options = LogOptions { case, ..LogOptions::default() };
+        let log = read_log_watched(path, &options, &reporter.reading(paths))?;
         reporter
             .begin(format!("Studying {} interactions", grouped(log.conversations.len() as u64)))?;
         let inference =

@@ -11,7 +11,7 @@ use anyhow::anyhow;
 use crate::formats::{self, Watcher};
 use crate::view::egui::{ProgressBar, RichText, Ui};
 
-/// Dropping a job stops its reading. A search that has begun runs to the end of its budget, unheeded.
+/// Dropping a job stops its reading at once, and a revision after the search in hand. The study of a log runs to its end, unheeded.
 pub struct Job<T> {
     thread: Option<JoinHandle<anyhow::Result<T>>>,
     stage: Arc<Mutex<Stage>>,
@@ -35,6 +35,11 @@ impl Reporter {
     pub fn begin(&self, name: impl Into<String>) -> anyhow::Result<()> {
         self.update(|stage| *stage = Stage { name: name.into(), ..Stage::default() })
             .ok_or_else(|| anyhow!("stopped"))
+    }
+
+    /// Whether anybody still waits for the result.
+    pub fn is_wanted(&self) -> bool {
+        self.0.strong_count() > 0
     }
 
     /// Begins a stage that is as long as `paths` are.

@@ -9,8 +9,7 @@ mod revision;
 #[cfg(test)]
 mod tests;
 
-use std::io::BufRead;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use itertools::Itertools;
@@ -18,7 +17,7 @@ use itertools::Itertools;
 use self::inference::InferencePanel;
 use self::job::Job;
 use self::revision::RevisionPanel;
-use crate::formats::{self, table::Table};
+use crate::formats::logs::is_log;
 use crate::view::egui::{
     Align, CentralPanel, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui,
 };
@@ -103,18 +102,6 @@ impl Document {
     }
 }
 
-/// Whether a file is JSON Lines, or a table with most of a log's columns. One that cannot be read is not.
-fn is_log(path: &Path) -> bool {
-    const COLUMNS: [&str; 4] = ["interaction", "sender", "receiver", "word"];
-    let is_json = formats::open(path).is_ok_and(|mut file| {
-        let mut start = file.fill_buf().unwrap_or_default().iter();
-        start.find(|byte| byte.is_ascii_graphic()) == Some(&b'{')
-    });
-    let has_columns =
-        |table: Table| COLUMNS.iter().filter_map(|name| table.find(name)).count() >= 3;
-    is_json || Table::open(path, &COLUMNS).is_ok_and(has_columns)
-}
-
 fn margin(x: i8, y: i8) -> Frame {
     Frame::new().inner_margin(Margin::symmetric(x, y))
 }
@@ -141,8 +128,8 @@ fn headline(ui: &mut Ui, tone: Tone, verdict: &str, explanation: &str) {
     ui.add_space(6.0);
 }
 
-fn failure(ui: &mut Ui, error: &anyhow::Error) {
-    headline(ui, Tone::Bad, "Something needs changing", &format!("{error:#}"));
+fn failure(ui: &mut Ui, problem: &str) {
+    headline(ui, Tone::Bad, "Something needs changing", problem);
 }
 
 fn strong(text: impl Into<String>) -> RichText {

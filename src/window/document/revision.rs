@@ -6,18 +6,12 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use super::findings::{Finding, Next};
-use super::form::{Field, Form};
+use super::form::{Field, Form, Task, in_terms_of_fields};
 use super::job::{Job, Reporter};
 use super::{failure, margin, page, strong};
 use crate::formats::traces::{Dataset, Layout};
 use crate::view::egui::{Button, Panel, ScrollArea, Ui};
 use crate::view::widgets::grouped;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Task {
-    Check,
-    Revise,
-}
 
 /// Traces, with how they were read. They are read again only if that changes.
 struct Loaded {
@@ -31,6 +25,8 @@ type Outcome = (Arc<Loaded>, anyhow::Result<Finding>);
 
 pub struct RevisionPanel {
     form: Form,
+    /// What was last asked for.
+    task: Task,
     paths: Vec<PathBuf>,
     loaded: Option<Arc<Loaded>>,
     job: Option<Job<Outcome>>,
@@ -41,6 +37,7 @@ impl RevisionPanel {
     pub fn new(paths: &[PathBuf]) -> Self {
         let mut panel = Self {
             form: Form::new(paths),
+            task: Task::Revise,
             paths: Vec::new(),
             loaded: None,
             job: None,
@@ -72,7 +69,7 @@ impl RevisionPanel {
         page(ui, |ui| match (&self.job, &self.finding) {
             (Some(job), _) => job.show(ui),
             (None, Some(Ok(finding))) => next = finding.show(ui),
-            (None, Some(Err(error))) => failure(ui, error),
+            (None, Some(Err(error))) => failure(ui, &in_terms_of_fields(&format!("{error:#}"))),
             (None, None) => _ = ui.weak("Stopped."),
         });
         if let Some(Next { field, text }) = next {
@@ -101,8 +98,9 @@ impl RevisionPanel {
             if check.on_disabled_hover_text("Write a norm to check").clicked() {
                 task = Some(Task::Check);
             }
-            if ui.button("Copy the command").on_hover_text(self.form.command()).clicked() {
-                ui.ctx().copy_text(self.form.command());
+            let command = self.form.command(self.task);
+            if ui.button("Copy the command").on_hover_text(&command).clicked() {
+                ui.ctx().copy_text(command);
             }
         });
         let data = self.loaded.as_ref().map(|loaded| &loaded.data);
@@ -120,7 +118,7 @@ impl RevisionPanel {
 
     fn start(&mut self, task: Task) {
         let (form, loaded) = (self.form.clone(), self.loaded.clone());
-        self.paths = form.paths();
+        (self.task, self.paths) = (task, form.paths());
         self.job = Some(Job::start(move |reporter| work(task, &form, loaded, &reporter)));
     }
 }
@@ -145,7 +143,7 @@ fn work(
     reporter.begin(format!("{verb} {} traces", grouped(data.traces.len() as u64)))?;
     let finding = match task {
         Task::Check => Finding::checked(data, &request.norms),
-        Task::Revise if data.is_labelled() => Finding::revised(data, &request),
+        Task::Revise if data.is_labelled() => Finding::revised(data, &request, reporter),
         Task::Revise => Ok(Finding::unlabelled(data)),
     };
     Ok((loaded, finding))

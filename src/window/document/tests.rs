@@ -106,7 +106,7 @@ fn a_sumo_run_goes_from_its_variables_to_the_norm_that_the_library_finds() {
 fn a_table_that_cannot_be_read_says_why_and_the_form_mends_it() {
     let table = file("car,speed\na,50\na,70\nb,60\nb,95\n");
     let mut window = Window::dropping(&[table.path().into()]);
-    window.assert_shows("--id-column");
+    window.assert_shows("id with “Id column”");
     window.click("Columns");
     window.enter(Role::TextInput, "Id column", "car");
     window.assert_shows("2 traces, without labels");
@@ -115,6 +115,10 @@ fn a_table_that_cannot_be_read_says_why_and_the_form_mends_it() {
     window.enter(Role::MultilineTextInput, "Norms", "(always, speed>=90, never)");
     window.assert_shows("1 of 2 traces violate");
     window.assert_shows("speed=95");
+    window.0.get_by_label("Copy the command").click();
+    window.0.step();
+    let copied = format!("{:?}", window.0.output().platform_output.commands);
+    assert!(copied.contains("giveway check ") && copied.contains("--id-column car"), "{copied}");
 }
 
 #[test]
@@ -153,4 +157,12 @@ fn a_job_shows_its_stage_while_it_runs_and_stops_reading_when_dropped() {
     drop(harness);
     go.send(()).unwrap();
     assert!(told.recv().unwrap().unwrap().message.contains("stopped"));
+}
+
+#[test]
+fn a_revision_that_nobody_waits_for_is_given_up() {
+    let layout = Layout { objective: "max(CO2) <= 70g/s".parse().ok(), ..Layout::default() };
+    let data = Dataset::read(&sumo_run(), &layout).unwrap();
+    let error = data.revise_while(&Default::default(), None, &|| false).unwrap_err();
+    assert!(error.to_string().contains("stopped"));
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::cars::{Driver, Position};
 use super::map::Cell;
 use super::road::Occupancy;
-use super::{Regulator, Tally};
+use super::{Regulator, Tally, Traffic};
 use crate::sim::{Clock, EventKind, Events};
 use crate::synthesis::{Conduct, Context, Standstill};
 
@@ -27,6 +27,17 @@ pub struct Jam {
     /// The tick at which the present knot was found.
     since: u64,
     last_cleared: u64,
+    /// Whether drivers may have infringed since then.
+    had_infringers: bool,
+}
+
+impl Jam {
+    /// The knot and the tick at which it was found, if a clear road came to it with everyone obeying
+    /// the present norms.
+    pub(super) fn under_obedience(&self, regulator: &Regulator) -> Option<(&Knot, u64)> {
+        let is_theirs = !self.had_infringers && regulator.last_change() <= self.last_cleared;
+        self.knot.as_ref().filter(|_| is_theirs).map(|knot| (knot, self.since))
+    }
 }
 
 /// Cars that are all told to stop and see none but each other, so that nothing they see can change
@@ -117,10 +128,12 @@ fn flood(mut open: Vec<usize>, links: &Links, reached: &mut [bool]) -> Vec<usize
 pub(super) fn watch_for_jams(
     mut commands: Commands,
     cars: Query<(&Position, &Driver)>,
-    (occupancy, clock, regulator): (Res<Occupancy>, Res<Clock>, Res<Regulator>),
+    (occupancy, clock): (Res<Occupancy>, Res<Clock>),
+    (regulator, traffic): (Res<Regulator>, Res<Traffic>),
     mut jam: ResMut<Jam>,
     mut events: ResMut<Events>,
 ) {
+    jam.had_infringers |= traffic.infringement > 0.0;
     let has_broken_up = || {
         let mut cells = jam.knot.iter().flat_map(|knot| &knot.cells);
         cells.any(|&cell| !occupancy.at(cell).is_car())

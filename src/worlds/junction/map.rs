@@ -215,6 +215,14 @@ impl Map {
         lane.find(|stretch| self.is_approach(stretch))
     }
 
+    /// The most cells that a car drives from its entry to a first junction.
+    pub(super) fn longest_approach(&self) -> usize {
+        let length = |&entry: &StretchId| {
+            self.lane_from(entry).take(self.stretches.len()).position(|it| self.is_approach(it))
+        };
+        self.entries.iter().filter_map(length).max().unwrap_or(0)
+    }
+
     /// Whether a stretch is a crossing, or the one cell between two.
     pub fn in_junction(&self, stretch: &Stretch) -> bool {
         let is_crossing = |distance| {

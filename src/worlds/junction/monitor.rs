@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::cars::{Authority, Driver, Position};
 use super::collisions::{Wreck, Wrecks};
-use super::jam::Knot;
+use super::jam::{Jam, Knot};
 use super::road::Occupancy;
 use super::tally::Tallies;
 use super::verdict::{Auditor, Examiner};
@@ -101,7 +101,7 @@ pub(super) fn synthesise_norms(
 
 /// Tells observers what changed, and ends the run on convergence or at its limit.
 pub(super) fn announce(
-    (regulator, vocabulary): (Res<Regulator>, Res<Vocabulary>),
+    (regulator, vocabulary, jam): (Res<Regulator>, Res<Vocabulary>, Res<Jam>),
     (examiner, traffic): (Res<Examiner>, Res<Traffic>),
     mut clock: ResMut<Clock>,
     mut events: ResMut<Events>,
@@ -112,7 +112,7 @@ pub(super) fn announce(
         let mut text = regulator.ending().to_owned();
         if traffic.verdict {
             let verdict = examiner.verdict(&regulator.network().system(), &traffic);
-            text = format!("{text}. {}", verdict.headline());
+            text = format!("{text}. {}", verdict.in_view_of(&jam, &regulator).headline());
         }
         events.emit(EventKind::Milestone, text);
     }

@@ -76,7 +76,7 @@ pub(super) fn report(world: &World) -> Report {
         verdict: verdict.as_ref().map(Verdict::name),
         judgement: verdict.as_ref().map(|it| format!("{}: {}.", it.headline(), it.detail())),
         throughput: per_tick(tally.cars_out),
-        compliant_throughput: verdict.filter(Verdict::is_safe).map(|_| compliant_throughput()),
+        compliant_throughput: verdict.filter(Verdict::is_safe).and_then(|_| compliant_throughput()),
         waiting_time: tally.waiting_time(),
         mean_cars: per_tick(tally.car_ticks),
         regulated_collisions: tally.regulated_collisions,

@@ -8,7 +8,7 @@ use itertools::chain;
 use super::{Lab, Study, Subject};
 use crate::commitments::Method;
 use crate::experiment::figure::{Point, Series};
-use crate::experiment::statistics::Moments;
+use crate::statistics::Moments;
 
 pub(super) const SUBJECT: Subject = Subject {
     title: "Reproducing “Inferring Commitment Semantics in Multi-Agent Interactions”",

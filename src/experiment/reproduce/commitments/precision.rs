@@ -9,8 +9,8 @@ use crate::experiment::figure::{Figure, Mark, Series};
 use crate::experiment::report::{Style, Table, fixed, mean_cell};
 use crate::experiment::reproduce::finding::{Claim, Finding};
 use crate::experiment::reproduce::{Lab, Study};
-use crate::experiment::statistics::Moments;
 use crate::sim::{Seed, Stream};
+use crate::statistics::Moments;
 
 /// The numbers of interactions after which precision is tabled.
 const TABLED: [usize; 3] = [100, 250, 1000];

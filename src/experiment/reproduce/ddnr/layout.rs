@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 
 use crate::experiment::figure::{Figure, Mark, Point, Series};
 use crate::experiment::report::{NO_VALUE, Style, Table, fixed, p_value};
-use crate::experiment::statistics::{Moments, Spread, Wilcoxon};
+use crate::statistics::{Moments, Spread, Wilcoxon};
 
 const STATISTICS: [&str; 7] = ["Mean", "SD", "Min", "Q1", "Median", "Q3", "Max"];
 

@@ -6,11 +6,11 @@ use super::layout::{Tests, beside, boxes, effect, gains, mean, moments, spread};
 use super::road::{Comparison, Road, Versions};
 use super::{KINDS, MEASURES, shares};
 use crate::experiment::figure::{Figure, Mark, Series};
-use crate::experiment::report::{NO_VALUE, Style, Table, fixed, rounded};
+use crate::experiment::report::{NO_VALUE, Style, Table, fixed, p_value};
 use crate::experiment::reproduce::finding::Claim;
 use crate::experiment::reproduce::{Lab, Study};
-use crate::experiment::statistics::Wilcoxon;
 use crate::revision::{Kind, Method, Request, Score, Selection};
+use crate::statistics::Wilcoxon;
 
 /// Table 5: mean and SD by kind, selection (random, then by accuracy) and measure.
 const TABLE_5: [[[(f64, f64); 5]; 2]; 3] = [
@@ -145,7 +145,7 @@ pub fn table_5_and_figures_7_and_8(
         Claim::new("Figure 8", "All three gains are significant: the largest Wilcoxon p", 0).holds(
             "below 0.05",
             largest_p[0] < 0.05,
-            largest_p.map(tiny),
+            largest_p.map(p_value),
         ),
         Claim::new("Table 5", "Accuracy of a random alteration", 2).about(
             0.51,
@@ -161,10 +161,6 @@ pub fn table_5_and_figures_7_and_8(
             .unclaimed([ddnr, exact].map(|it| mean(&gains(&majority, &it)))),
     ]);
     Ok(())
-}
-
-fn tiny(p: f64) -> String {
-    if p < 1e-5 { "< 0.00001".to_owned() } else { rounded(p) }
 }
 
 /// What each method gains by altering its own alteration, on the same traces.

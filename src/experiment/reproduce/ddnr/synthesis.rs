@@ -9,8 +9,8 @@ use crate::experiment::figure::Figure;
 use crate::experiment::report::{NO_VALUE, Style, Table, fixed};
 use crate::experiment::reproduce::finding::Claim;
 use crate::experiment::reproduce::{Lab, Study};
-use crate::experiment::statistics::{Histogram, Spread};
 use crate::revision::{Confusion, Request};
+use crate::statistics::{Histogram, Spread};
 
 /// Table 4a, by measure.
 const ORIGINALS: [[f64; 7]; 5] = [

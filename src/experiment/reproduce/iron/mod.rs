@@ -8,7 +8,7 @@ mod thresholds;
 
 use super::{Lab, Study, Subject};
 use crate::experiment::figure::{Point, Series};
-use crate::experiment::statistics::Moments;
+use crate::statistics::Moments;
 use runs::{Batch, Setup};
 
 pub(super) const SUBJECT: Subject = Subject {

@@ -8,7 +8,7 @@ use crate::experiment::figure::{Figure, Mark, Point, Series};
 use crate::experiment::report::{NO_VALUE, Style, Table, mean_cell};
 use crate::experiment::reproduce::Study;
 use crate::experiment::reproduce::finding::Claim;
-use crate::experiment::statistics::Moments;
+use crate::statistics::Moments;
 
 /// The convergence that sections 5.2.2 and 5.2.3 state for each rate, in per cent.
 const STATED: [(&str, [&str; 9]); 2] = [

@@ -6,11 +6,11 @@ use itertools::{Itertools, chain};
 use serde_json::{Map, Value};
 
 use crate::experiment::reproduce::{Lab, Study};
-use crate::experiment::statistics::Moments;
 use crate::experiment::sweep::result_cell;
 use crate::experiment::window_command;
 use crate::scene::Scene;
 use crate::sim::Simulation;
+use crate::statistics::Moments;
 use crate::worlds::junction::{Examiner, Regulator};
 
 /// The fields of a run's result that `runs.csv` keeps.
@@ -137,7 +137,7 @@ impl Run {
         let (examiner, traffic) = (world.resource::<Examiner>(), world.resource());
         let norms = world.resource::<Regulator>().network().system();
         let verdict = examiner.verdict(&norms, traffic);
-        let throughput = verdict.is_safe().then(|| examiner.throughput(&norms, traffic));
+        let throughput = verdict.is_safe().then(|| examiner.throughput(&norms, traffic)).flatten();
         self.fields.insert("verdict".into(), verdict.name().into());
         self.fields.insert("compliant_throughput".into(), throughput.into());
     }

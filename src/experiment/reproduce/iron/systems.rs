@@ -8,7 +8,7 @@ use crate::experiment::figure::{Figure, Point};
 use crate::experiment::report::{NO_VALUE, Style, Table, fixed, mean_cell};
 use crate::experiment::reproduce::finding::Claim;
 use crate::experiment::reproduce::{Lab, Study};
-use crate::experiment::statistics::Moments;
+use crate::statistics::Moments;
 
 /// Table III: each norm with its effectiveness and necessity.
 const TABLE_3: [(&str, [f64; 2]); 5] = [

@@ -8,7 +8,7 @@ use crate::experiment::figure::{Figure, Mark, Point, Series};
 use crate::experiment::report::{Style, Table, fixed, mean_cell};
 use crate::experiment::reproduce::finding::Claim;
 use crate::experiment::reproduce::{Lab, Study};
-use crate::experiment::statistics::Moments;
+use crate::statistics::Moments;
 
 const LEVELS: [&str; 3] = ["low", "medium", "high"];
 /// For both scores. Section 5.1 calls 0.2 low.

@@ -136,7 +136,7 @@ impl Record {
                     .rsplit_once('_')
                     .and_then(|(edge, index)| Some((edge, index.parse::<u16>().ok()?)));
                 let (edge, index) = split.ok_or_else(|| {
-                    format!("`{}` is not a lane's id, such as `E1_0`", excerpt(text))
+                    format!("`{}` is not a lane's id, such as `E1_0`. If this is not SUMO's output, name the column of ids with --id-column", excerpt(text))
                 })?;
                 edge.clone_into(&mut self.edge);
                 if !edge.starts_with(':') {
@@ -257,7 +257,7 @@ impl Output {
             }
         }
         let marks = &self.record.marks;
-        marks.check(self.path(), marks.decimal_comma).map(|()| false)
+        marks.check(self.path(), marks, None).map(|()| false)
     }
 
     /// Reads a vehicle, or a time step alone.

@@ -53,8 +53,8 @@ pub struct Examiner {
     /// The layout as text, to tell one map's results from another's.
     layout: Arc<str>,
     four_way: Option<FourWay>,
-    /// The longest that one rehearsal may last on this map.
-    ticks: u64,
+    /// The shortest and the longest that one rehearsal may last on this map.
+    ticks: (u64, u64),
     vocabulary: Vocabulary,
     memory: Arc<Memory>,
     activity: Activity,
@@ -72,8 +72,11 @@ impl Examiner {
             settings: settings.clone(),
             layout: format!("{:?}", Layout::read(settings)).into(),
             four_way: FourWay::of(map).filter(|_| is_plain),
-            // A large map meets in few ticks what a small one meets in many.
-            ticks: (3_000_000 / map.cells.len() as u64).max(400),
+            // Cars must have time to reach a junction, and a large map meets in few ticks what a small one meets in many.
+            ticks: (
+                4 * map.longest_approach() as u64,
+                (3_000_000 / map.cells.len() as u64).max(400),
+            ),
             vocabulary: vocabulary.clone(),
             memory,
             activity,
@@ -97,8 +100,10 @@ impl Examiner {
     }
 
     /// Cars out a tick at the scene's demand if everyone obeys, in traffic that no audit has met.
-    pub fn throughput(&self, norms: &[Norm], traffic: &Traffic) -> f64 {
-        self.rehearse(norms, Stage::held_out(traffic)).throughput
+    /// `None` if that traffic goes wrong.
+    pub fn throughput(&self, norms: &[Norm], traffic: &Traffic) -> Option<f64> {
+        let rehearsal = self.rehearse(norms, Stage::held_out(traffic));
+        rehearsal.counterexample.is_none().then_some(rehearsal.throughput)
     }
 
     pub(in crate::worlds::junction) fn auditor<'a>(&'a self, traffic: &'a Traffic) -> Auditor<'a> {

@@ -15,7 +15,7 @@ use indicatif::HumanCount;
 pub use examiner::Examiner;
 pub(super) use examiner::{Auditor, Memory};
 
-use super::{Regulator, Traffic};
+use super::{Jam, Regulator, Traffic};
 use crate::param::{SettingError, Settings};
 use crate::sim::Clock;
 use crate::synthesis::{Conflict, Norm, Standstill};
@@ -38,6 +38,13 @@ pub enum Verdict {
     },
     /// Here is how it goes wrong.
     Fails(Arc<Counterexample>),
+    /// Rehearsals met neither, but the run itself has locked with everyone obeying.
+    Locked {
+        /// When.
+        tick: u64,
+        /// Whether it did so from junction to junction.
+        is_gridlock: bool,
+    },
 }
 
 /// A way in which traffic that obeys the norms goes wrong.
@@ -76,13 +83,13 @@ impl Verdict {
             Self::Proved { .. } => "proved",
             Self::Tested { .. } => "tested",
             Self::Fails(it) if matches!(it.failure, Failure::Collision(_)) => "collision",
-            Self::Fails(_) => "deadlock",
+            Self::Fails(_) | Self::Locked { .. } => "deadlock",
         }
     }
 
     /// Whether nothing was found to go wrong.
     pub fn is_safe(&self) -> bool {
-        self.counterexample().is_none()
+        matches!(self, Self::Proved { .. } | Self::Tested { .. })
     }
 
     /// What was, if anything.
@@ -95,13 +102,17 @@ impl Verdict {
 
     /// The verdict in a few words.
     pub fn headline(&self) -> &'static str {
+        const DEADLOCK: &str = "Deadlock if everyone obeys";
+        const GRIDLOCK: &str = "Gridlock if everyone obeys";
         match self {
             Self::Proved { .. } => "Proved safe if everyone obeys",
             Self::Tested { .. } => "Tested safe if everyone obeys",
+            Self::Locked { is_gridlock: true, .. } => GRIDLOCK,
+            Self::Locked { .. } => DEADLOCK,
             Self::Fails(it) => match it.failure {
                 Failure::Collision(_) => "Cars collide even if everyone obeys",
-                Failure::Deadlock(_) => "Deadlock if everyone obeys",
-                Failure::Gridlock => "Gridlock if everyone obeys",
+                Failure::Deadlock(_) => DEADLOCK,
+                Failure::Gridlock => GRIDLOCK,
             },
         }
     }
@@ -118,6 +129,19 @@ impl Verdict {
                 HumanCount(*ticks)
             ),
             Self::Fails(counterexample) => counterexample.description.clone(),
+            Self::Locked { tick, .. } => {
+                format!("this run locked at tick {tick}, though no rehearsal did")
+            }
+        }
+    }
+
+    /// Rehearsals are short, and what the run itself has shown outweighs them.
+    pub(super) fn in_view_of(self, jam: &Jam, regulator: &Regulator) -> Self {
+        match (self, jam.under_obedience(regulator)) {
+            (Self::Tested { .. }, Some((knot, tick))) => {
+                Self::Locked { tick, is_gridlock: knot.is_gridlock }
+            }
+            (verdict, _) => verdict,
         }
     }
 }
@@ -164,7 +188,9 @@ impl Assessment {
             (norm.clone(), examiner.verdict(&others, traffic))
         };
         traffic.verdict.then(|| Self {
-            verdict: examiner.verdict(&norms, traffic),
+            verdict: examiner
+                .verdict(&norms, traffic)
+                .in_view_of(world.resource(), world.resource()),
             others: norms.iter().map(without).collect(),
         })
     }
@@ -188,6 +214,7 @@ impl Assessment {
             (None, true) => {
                 format!("Not needed: the others are {} safe without it", verdict.name())
             }
+            (None, false) if matches!(self.verdict, Verdict::Locked { .. }) => return None,
             (None, false) => format!("At fault: the others are {} safe without it", verdict.name()),
         })
     }

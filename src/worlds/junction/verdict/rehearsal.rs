@@ -55,12 +55,12 @@ impl Stage {
         [demand, infringement, stalls, self.seed]
     }
 
-    /// Runs `norms` on the roads of `scene` for at most `ticks`, or until compliant traffic goes wrong.
-    pub fn run(self, scene: &Settings, norms: &str, ticks: u64) -> Rehearsal {
+    /// Runs `norms` on the roads of `scene` for its own ticks, within the map's limits, or until compliant traffic goes wrong.
+    pub fn run(self, scene: &Settings, norms: &str, (least, most): (u64, u64)) -> Rehearsal {
         let mut simulation = self.start(scene, norms).expect("the scene itself was built");
         let contexts = simulation.world().resource::<Regulator>().prohibited().len();
         let (mut met, mut failure) = (vec![0; contexts], None);
-        while simulation.tick() < ticks.min(self.ticks) && failure.is_none() {
+        while simulation.tick() < self.ticks.min(most).max(least) && failure.is_none() {
             simulation.step();
             let world = simulation.world();
             let transition = &world.resource::<Observation>().0;

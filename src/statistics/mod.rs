@@ -48,13 +48,7 @@ impl Moments {
     /// Wilson's interval for a share, where the values are 0 and 1. Unlike Student's, it does
     /// not claim certainty when they are all alike.
     pub fn share_interval(&self) -> Option<(f64, f64)> {
-        let (n, share) = (self.count as f64, self.mean);
-        let z = Normal::standard().inverse_cdf(0.975);
-        let centre = share + z * z / (2.0 * n);
-        let reach = z * (share * (1.0 - share) / n + z * z / (4.0 * n * n)).sqrt();
-        let end = |sum: f64| sum / (1.0 + z * z / n);
-        (self.count > 0)
-            .then(|| (end(centre - reach).clamp(0.0, share), end(centre + reach).clamp(share, 1.0)))
+        (self.count > 0).then(|| wilson(self.mean, self.count as f64))
     }
 
     /// The p-value of Student's test that the mean is zero; `None` if the values do not vary.
@@ -69,7 +63,8 @@ impl Moments {
         (self.mean() - before.mean()) / pooled
     }
 
-    fn standard_error(&self) -> f64 {
+    /// That of the mean.
+    pub fn standard_error(&self) -> f64 {
         self.deviation() / (self.count as f64).sqrt()
     }
 
@@ -84,6 +79,15 @@ impl FromIterator<f64> for Moments {
         values.into_iter().for_each(|value| moments.add(value));
         moments
     }
+}
+
+/// Wilson's interval for a `share` of `n` trials.
+pub fn wilson(share: f64, n: f64) -> (f64, f64) {
+    let z = Normal::standard().inverse_cdf(0.975);
+    let centre = share + z * z / (2.0 * n);
+    let reach = z * (share * (1.0 - share) / n + z * z / (4.0 * n * n)).sqrt();
+    let end = |sum: f64| sum / (1.0 + z * z / n);
+    (end(centre - reach).min(share).max(0.0), end(centre + reach).max(share).min(1.0))
 }
 
 /// A sample's mean, standard deviation, minimum, three quartiles and maximum, in that order.
@@ -120,7 +124,7 @@ impl FromIterator<f64> for Spread {
 
 /// How often each whole number was seen, for samples too large to keep.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Histogram(BTreeMap<i64, usize>);
+pub struct Histogram(BTreeMap<i64, usize>);
 
 impl Histogram {
     pub fn add(&mut self, value: i64, times: usize) {

@@ -1,5 +1,8 @@
 //! Tables as people save them: any separator, encoding or line end, gzipped or not, under a title or not.
 
+mod header;
+
+use std::cmp::Reverse;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
@@ -8,14 +11,15 @@ use encoding_rs::Encoding;
 use itertools::Itertools;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::Error;
-use super::text::{Sampled, Text};
+pub use self::header::same_name;
+
+use self::header::Header;
+use super::text::{Limit, Sampled, Text, composed};
+use super::{Error, Watcher};
 use crate::words::excerpt;
 
-/// The most columns a table may have.
-pub const MAX_COLUMNS: usize = 10_000;
 /// The most rows a table may have.
-pub const MAX_ROWS: u64 = 500_000_000;
+const MAX_ROWS: u64 = 500_000_000;
 /// The header is looked for in this many rows from the top.
 const TITLE_ROWS: usize = 50;
 /// A spreadsheet runs a cell that starts with one of these.
@@ -24,7 +28,7 @@ pub(super) const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 /// A table that is read one row at a time.
 pub struct Table {
     path: PathBuf,
-    header: Vec<String>,
+    header: Header,
     separator: u8,
     reader: csv::Reader<Text>,
     record: StringRecord,
@@ -33,44 +37,32 @@ pub struct Table {
 }
 
 impl Table {
-    /// Opens a table. Its header is the first row that names one of the `expected` columns;
+    /// Opens a table. Its header is the row near the top that names most of the `expected` columns;
     /// rows above that are titles.
     pub fn open(path: &Path, expected: &[&str]) -> Result<Self, Error> {
-        Self::from_reader(path, super::open(path)?, expected)
+        Self::from_sampled(path, Sampled::new(path, Watcher::default().open(path)?)?, expected)
     }
 
-    /// As [`open`](Self::open), for uncompressed bytes from anywhere. Errors name `path`.
-    pub fn from_reader(
-        path: &Path,
-        bytes: impl Read + 'static,
-        expected: &[&str],
-    ) -> Result<Self, Error> {
-        Self::from_sampled(path, Sampled::new(path, bytes)?, expected)
-    }
-
-    pub(super) fn from_sampled(
-        path: &Path,
-        file: Sampled,
-        expected: &[&str],
-    ) -> Result<Self, Error> {
+    /// As [`open`](Self::open), for a file whose start has been looked at.
+    pub fn from_sampled(path: &Path, file: Sampled, expected: &[&str]) -> Result<Self, Error> {
         let sniffed = csv_nose::Sniffer::new()
             .quote(csv_nose::Quote::Some(b'"'))
-            .sniff_bytes(file.whole_lines())
+            .sniff_bytes(header::without_titles(file.whole_lines(), expected))
             .map_err(|_| Error::in_file(path, "this is not a table; save it as CSV"))?;
-        let encoding = Encoding::for_label(sniffed.encoding.name.as_bytes());
+        let encoding = csv_nose::detect_encoding(file.whole_lines());
+        let encoding = Encoding::for_label(encoding.name.as_bytes());
         let separator = sniffed.dialect.delimiter;
         let rows = |bytes: Box<dyn Read>| {
-            let too_long =
-                "this row is over 1 MB, the most that is read; is a double quote left open?";
+            let limit = Limit { megabytes: 1, item: "row", has_quotes: true };
             let reader = csv::ReaderBuilder::new()
                 .delimiter(separator)
                 .has_headers(false)
                 .flexible(true)
                 .buffer_capacity(1 << 16)
-                .from_reader(Text::new(bytes, encoding, too_long));
+                .from_reader(Text::new(bytes, encoding, limit));
             Self {
                 path: path.into(),
-                header: Vec::new(),
+                header: Header::default(),
                 separator,
                 reader,
                 record: StringRecord::new(),
@@ -85,7 +77,8 @@ impl Table {
                 return Err(table.error("the file has no header row"));
             }
         }
-        table.take_header()?;
+        table.header =
+            Header::new(&table.record).map_err(|why| Error::at_line(path, table.line(), why))?;
         Ok(table)
     }
 
@@ -96,22 +89,32 @@ impl Table {
 
     /// The column names, as written. A column without one has an empty name.
     pub fn header(&self) -> &[String] {
-        &self.header
+        &self.header.names
+    }
+
+    /// What stands between two cells.
+    pub fn separator(&self) -> char {
+        self.separator.into()
     }
 
     /// The column with this name, whatever its case and whether it has spaces, `-` or `_`.
     pub fn find(&self, name: &str) -> Option<usize> {
-        let exact = self.header.iter().position(|column| column == name);
-        exact.or_else(|| self.header.iter().position(|column| same_name(column, name)))
+        self.header.find(name)
     }
 
     /// As [`find`](Self::find), with an error that lists the columns there are.
     pub fn require(&self, name: &str) -> Result<usize, Error> {
         self.find(name).ok_or_else(|| {
             let names =
-                self.header.iter().take(30).map(|name| format!("`{}`", excerpt(name))).join(", ");
+                self.header().iter().take(30).map(|name| format!("`{}`", excerpt(name))).join(", ");
             self.error(format!("there is no `{name}` column; the header has {names}"))
         })
+    }
+
+    /// As [`require`](Self::require), for each of `names`.
+    pub fn require_all<const N: usize>(&self, names: [&str; N]) -> Result<[usize; N], Error> {
+        let columns: Vec<usize> = names.iter().map(|name| self.require(name)).try_collect()?;
+        Ok(std::array::from_fn(|place| columns[place]))
     }
 
     /// The next row that is not empty and does not repeat the header.
@@ -120,18 +123,18 @@ impl Table {
             if !self.advance()? {
                 return Ok(None);
             }
-            if !self.header.iter().zip(&self.record).all(|(name, cell)| name == cell.trim()) {
+            if !self.header.is_repeated_by(&self.record) {
                 break;
             }
         }
-        let (cells, columns) = (self.record.len(), self.header.len());
+        let (cells, columns) = (self.record.len(), self.header().len());
         let first_short = cells < columns && !std::mem::replace(&mut self.ragged, true);
         let row = Row { table: self };
         if first_short && self.reader.get_ref().lacked_line_end() {
             return Err(row.error("the file ends in the middle of this row; if it was cut short, copy it again or remove the row"));
         }
         if cells > columns && self.record.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
-            let separator = char::from(self.separator).escape_debug();
+            let separator = self.separator().escape_debug();
             return Err(row.error(format!(
                 "{cells} cells under a header of {columns}; put a cell that contains `{separator}` in double quotes"
             )));
@@ -145,41 +148,10 @@ impl Table {
     }
 
     fn count_titles(mut self, expected: &[&str]) -> usize {
-        let mut first_with_columns = None;
-        for titles in 0..TITLE_ROWS {
-            if !matches!(self.advance(), Ok(true)) {
-                break;
-            }
-            let named = self.record.iter().filter(|cell| !cell.trim().is_empty()).count();
-            if named > 1
-                && self.record.iter().any(|cell| expected.iter().any(|name| same_name(cell, name)))
-            {
-                return titles;
-            }
-            if named > 1 {
-                first_with_columns.get_or_insert(titles);
-            }
-        }
-        first_with_columns.unwrap_or(0)
-    }
-
-    fn take_header(&mut self) -> Result<(), Error> {
-        let at_header = |message: String| Error::at_line(&self.path, self.line(), message);
-        if self.record.len() > MAX_COLUMNS {
-            return Err(at_header(format!(
-                "more than {MAX_COLUMNS} columns, the most that are read"
-            )));
-        }
-        let mut header =
-            self.record.iter().map(|name| unquote(name.trim()).to_owned()).collect_vec();
-        while header.last().is_some_and(String::is_empty) {
-            header.pop();
-        }
-        if let Some(name) = header.iter().filter(|name| !name.is_empty()).duplicates().next() {
-            return Err(at_header(format!("two columns are named `{name}`; rename one")));
-        }
-        self.header = header;
-        Ok(())
+        let rows = std::iter::from_fn(|| {
+            self.advance().ok()?.then(|| header::likeness(&self.record, expected))
+        });
+        rows.take(TITLE_ROWS).map(Reverse).position_min().unwrap_or(0)
     }
 
     /// Reads on to a row with something in it.
@@ -211,6 +183,7 @@ impl Table {
             }
             let is_plain = |all, byte| all & matches!(byte, b' '..=b'~');
             if !self.record.as_slice().bytes().fold(true, is_plain) {
+                self.refuse_swallowed_rows()?;
                 self.normalise()?;
             }
             let text = self.record.as_slice().trim_start();
@@ -219,6 +192,21 @@ impl Table {
                 return Ok(more);
             }
         }
+    }
+
+    /// A stray quote, as in `"5 inch`, takes in every row up to the next quote. The lines of such a
+    /// cell have just the separators that rows have.
+    #[cold]
+    fn refuse_swallowed_rows(&self) -> Result<(), Error> {
+        let text = self.record.as_slice();
+        let breaks = text.matches('\n').count();
+        let lines = 1 + text.split('\n').skip(1).filter(|line| !line.is_empty()).count();
+        let separators = text.matches(self.separator()).count() + self.record.len() - 1;
+        if lines > 1 && separators > 0 && separators + lines == lines * self.header().len() {
+            let remedy = "a double quote opens here and takes in the rows below; close it, or write it twice inside a quoted cell";
+            return Err(Error::at_line(&self.path, self.line() - breaks as u64, remedy));
+        }
+        Ok(())
     }
 
     /// Makes sure that cells which look the same are the same.
@@ -235,7 +223,7 @@ impl Table {
         if !is_nfc(text) || text.contains(is_wide_digit) {
             let usual = |cell: &str| match cell.chars().all(is_wide_digit) {
                 true => cell.nfkc().collect::<String>(),
-                false => cell.nfc().collect(),
+                false => composed(cell).into_owned(),
             };
             self.record = self.record.iter().map(usual).collect();
         }
@@ -256,7 +244,7 @@ impl<'a> Row<'a> {
     /// The cell in `column`, without the space around it. It is empty if the row stops short.
     #[inline]
     pub fn get(&self, column: usize) -> &'a str {
-        unquote(self.table.record.get(column).unwrap_or_default().trim())
+        unquote(self.table.record.get(column).unwrap_or_default())
     }
 
     /// How many cells the row has, which may be fewer than the header.
@@ -275,17 +263,18 @@ impl<'a> Row<'a> {
     }
 }
 
+/// A cell without the space around it, the quotes that a space before them hid from the parser,
+/// and the mark that [`text_cell`](super::output::text_cell) puts before a formula.
 #[inline]
 fn unquote(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
-}
-
-/// Whether two names differ only in case, spaces, `-` and `_`.
-pub(super) fn same_name(a: &str, b: &str) -> bool {
-    let letters = |name: &str| {
-        name.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "")
-    };
-    letters(a) == letters(b)
+    match cell.trim() {
+        text if text.starts_with('"') && !cell.starts_with('"') => {
+            text[1..].strip_suffix('"').map_or(text, str::trim)
+        }
+        text => {
+            text.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(text)
+        }
+    }
 }
 
 #[cfg(test)]
@@ -294,7 +283,9 @@ mod tests {
     use crate::formats::output::text_cell;
 
     fn read(bytes: impl Into<Vec<u8>>) -> Result<Vec<(u64, String)>, Error> {
-        let mut table = Table::from_reader("t.csv".as_ref(), Cursor::new(bytes.into()), &["id"])?;
+        let path = "t.csv".as_ref();
+        let file = Sampled::new(path, Cursor::new(bytes.into()))?;
+        let mut table = Table::from_sampled(path, file, &["id", "word"])?;
         let word = table.require("word")?;
         let mut rows = Vec::new();
         while let Some(row) = table.next_row()? {
@@ -311,6 +302,34 @@ mod tests {
                 .replace('\n', end);
             assert_eq!(read(text).unwrap(), [(4, "café".into()), (6, "tea".into())]);
         }
+    }
+
+    #[test]
+    fn a_title_is_not_taken_for_the_header_or_its_separator() {
+        let rows: String = (1..30).map(|id| format!("{id};80,5\n")).collect();
+        for title in ["Speed survey of the A4", "Word;frequency study", "Counts, by hour, 2026"] {
+            assert_eq!(read(format!("{title}\nid;word\n{rows}")).unwrap()[0], (3, "80,5".into()));
+        }
+    }
+
+    #[test]
+    fn the_header_of_a_second_export_is_no_row() {
+        let text = "\u{feff}id,word\n1,a\n\u{feff}id,word\n2,b\nID, Word\n3,c\n";
+        assert_eq!(read(text).unwrap().iter().map(|row| &row.1).join(""), "abc");
+    }
+
+    #[test]
+    fn quotes_are_no_part_of_a_cell_even_after_a_space() {
+        let text =
+            "id, \"word\"\n1, \"a\"\n2,\"\"\"b\"\"\"\n3,\"two\nlines, one cell, and more\"\n";
+        let words = read(text).unwrap().into_iter().map(|row| row.1).collect_vec();
+        assert_eq!(words, ["a", "\"b\"", "two\nlines, one cell, and more"]);
+    }
+
+    #[test]
+    fn a_stray_quote_does_not_swallow_rows() {
+        let error = read("id,word\n1,a\n2,\"5 inch\n3,b\n\n4,\"c\"\n5,d\n").unwrap_err();
+        assert!(error.to_string().contains("line 3: a double quote opens"), "{error}");
     }
 
     #[test]

@@ -1,0 +1,84 @@
+//! A table's header: which row it is, and which column a name means.
+
+use csv::StringRecord;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::unquote;
+
+/// The most columns a table may have.
+const MAX_COLUMNS: usize = 10_000;
+
+#[derive(Default)]
+pub struct Header {
+    /// As written. A column without a name has an empty one.
+    pub names: Vec<String>,
+    /// The first column that has each name, spelt [`loosely`].
+    places: FxHashMap<String, usize>,
+}
+
+impl Header {
+    pub fn new(row: &StringRecord) -> Result<Self, String> {
+        if row.len() > MAX_COLUMNS {
+            return Err(format!("more than {MAX_COLUMNS} columns, the most that are read"));
+        }
+        let mut names = row.iter().map(|name| unquote(name).to_owned()).collect_vec();
+        while names.last().is_some_and(String::is_empty) {
+            names.pop();
+        }
+        if let Some(name) = names.iter().filter(|name| !name.is_empty()).duplicates().next() {
+            return Err(format!("two columns are named `{name}`; rename one"));
+        }
+        let places = names.iter().enumerate().rev().map(|(at, name)| (loosely(name).collect(), at));
+        Ok(Self { places: places.collect(), names })
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let first = *self.places.get(&loosely(name).collect::<String>())?;
+        let exact = self.names[first..].iter().position(|column| column == name);
+        Some(first + exact.unwrap_or(0))
+    }
+
+    /// Whether `row` is this header again, as where two exports were joined.
+    #[inline]
+    pub fn is_repeated_by(&self, row: &StringRecord) -> bool {
+        self.names.iter().zip(row).all(|(name, cell)| same_name(name, unquote(cell)))
+    }
+}
+
+/// How much `row` looks like a header, more being likelier: by the `expected` names in it, and then
+/// by its width. Without any such name only its having columns counts.
+pub fn likeness(row: &StringRecord, expected: &[&str]) -> (usize, usize) {
+    let width = row.iter().filter(|cell| !cell.trim().is_empty()).count();
+    match row.iter().filter(|cell| is_among(unquote(cell), expected)).count() {
+        named @ 1.. if width > 1 => (named, width),
+        _ => (0, usize::from(width > 1)),
+    }
+}
+
+/// `sample` from its first line that has one of the `expected` names. A title has other
+/// separators than its table, or none, and would mislead the sniffer.
+pub fn without_titles<'a>(sample: &'a [u8], expected: &[&str]) -> &'a [u8] {
+    let is_title = |line: &&[u8]| {
+        let line = String::from_utf8_lossy(line);
+        !line.split([',', ';', '\t', '|', '"']).any(|cell| is_among(cell, expected))
+    };
+    let lines = sample.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+    let titles: usize = lines.take_while(is_title).map(<[u8]>::len).sum();
+    &sample[if titles < sample.len() { titles } else { 0 }..]
+}
+
+fn is_among(cell: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| same_name(cell, name))
+}
+
+/// Whether two names differ only in case, spaces, `-` and `_`.
+#[inline]
+pub fn same_name(a: &str, b: &str) -> bool {
+    loosely(a).eq(loosely(b))
+}
+
+fn loosely(name: &str) -> impl Iterator<Item = char> {
+    let is_filler = |c: char| c.is_whitespace() || matches!(c, '_' | '-' | '\u{feff}');
+    name.chars().filter(move |&c| !is_filler(c)).flat_map(char::to_lowercase)
+}
