@@ -78,6 +78,7 @@ pub struct Score {
     window: VecDeque<f64>,
     sum: f64,
     sum_of_squares: f64,
+    is_tested: bool,
 }
 
 impl Score {
@@ -87,6 +88,7 @@ impl Score {
             window: [initial].into(),
             sum: initial,
             sum_of_squares: initial * initial,
+            is_tested: false,
         }
     }
 
@@ -99,6 +101,7 @@ impl Score {
             self.sum -= oldest;
             self.sum_of_squares -= oldest * oldest;
         }
+        self.is_tested = true;
         self.window.push_back(self.value);
         self.sum += self.value;
         self.sum_of_squares += self.value * self.value;
@@ -111,7 +114,7 @@ impl Score {
 
     /// Whether it rests on any evidence yet.
     pub fn is_tested(&self) -> bool {
-        self.window.len() > 1 || self.sum != self.value
+        self.is_tested
     }
 
     /// The scores in the window, oldest first.

@@ -19,6 +19,7 @@ mod wording;
 use std::path::Path;
 
 use bevy_ecs::prelude::*;
+use itertools::Itertools;
 
 pub use goal::{Goal, Miss, Progress};
 pub use lanes::{Lane, Outlook};
@@ -41,6 +42,8 @@ use crate::sim::{Builder, Clock, Metric, Model, Report, Seed, StateHasher};
 /// The most states that a run keeps, over all its rounds.
 const MAX_STATES: u64 = 200_000_000;
 
+/// Rehearsals get their norms as text, which must stay readable after a reviser has added to it.
+const MAX_PRINTED: usize = 10_000;
 /// How many vehicles follow the last that counts, where the entry closes.
 const FOLLOWERS: u64 = 20;
 
@@ -161,17 +164,22 @@ fn read_regulation(
         |key: &str, error: String| SettingError::new(key, format!("is not valid: {error}"));
     let read = |key: &str, text: &str| {
         let norms = match text.trim() {
-            "random" if key == "norms" => vec![random_speed_norm(&mut seed.stream("norms"))],
+            "random" if key == "norms" => {
+                vec![random_norms::fit_to(random_speed_norm(&mut seed.stream("norms")), fleet)]
+            }
             "none" => Vec::new(),
             text => Norm::parse_list(text).map_err(|error| invalid(key, error.to_string()))?,
         };
+        if norms.iter().join("; ").len() > MAX_PRINTED {
+            return Err(invalid(key, format!("written out, it is over {MAX_PRINTED} characters")));
+        }
         for norm in &norms {
             Law::of(norm, fleet).map_err(|error| invalid(key, error))?;
         }
         Ok::<_, SettingError>(norms)
     };
     let (norms, pinned) = (read("norms", &regulation.norms)?, read("pinned", &regulation.pinned)?);
-    if norms.len() + pinned.len() > MAX_NORMS {
+    if norms.iter().chain(&pinned).map(Norm::to_string).unique().count() > MAX_NORMS {
         let key = if pinned.is_empty() { "norms" } else { "pinned" };
         return Err(invalid(key, format!("at most {MAX_NORMS} norms can be in force")));
     }
