@@ -56,6 +56,8 @@ pub fn read(
     let mut variables = variables(&table, names, into)?;
 
     let (columns, mut rows) = (table.header().len(), 0_u64);
+    // A row may stop before a label that another row gives.
+    let needed = variables.iter().fold(id, |last, variable| last.max(variable.at)) + 1;
     let (mut latest, mut footer) = (None, None);
     while let Some(row) = table.next_row()? {
         if rows == 0 && is_row_of_units(&row, &variables) {
@@ -70,7 +72,7 @@ pub fn read(
                     "this row has no trace id; give it one, or remove the row if it is no state",
                 ));
             }
-            _ if row.cells() < columns => {
+            _ if row.cells() < needed => {
                 return Err(row.error(format!("{} under a header of {columns}; add what is missing, if only as empty cells, or remove the row", counted(row.cells() as u64, "cell"))));
             }
             id => {
