@@ -4,9 +4,31 @@ use std::io;
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
+/// The system is asked after each so many bytes.
+const BETWEEN_CHECKS: usize = 4 << 20;
+
+/// Counts what is read, and now and then makes sure that there is room for more.
+#[derive(Default)]
+pub struct Gauge {
+    unchecked: usize,
+}
+
+impl Gauge {
+    #[inline]
+    pub fn add(&mut self, bytes: usize) -> io::Result<()> {
+        self.unchecked += bytes;
+        if self.unchecked < BETWEEN_CHECKS {
+            return Ok(());
+        }
+        self.unchecked = 0;
+        require_room()
+    }
+}
+
 /// Fails once this process holds two thirds of all that it can have, on the machine or in its
 /// container or cluster job. The rest is needed to sort and search what was read.
-pub fn require_room() -> io::Result<()> {
+#[cold]
+fn require_room() -> io::Result<()> {
     match held_and_free().filter(|(held, free)| *free < held / 2) {
         None => Ok(()),
         Some((held, free)) => Err(io::Error::other(format!(

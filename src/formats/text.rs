@@ -9,10 +9,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::{Error, Watcher, memory};
+use super::memory::Gauge;
+use super::{Error, Watcher};
 
-/// Whether there is memory left is asked after each so many bytes.
-const BETWEEN_MEMORY_CHECKS: usize = 4 << 20;
 /// The format, the dialect and the encoding are judged from this much of a file.
 const SAMPLE_BYTES: usize = 1 << 16;
 
@@ -128,7 +127,7 @@ pub struct Text {
     decoded: Box<dyn Read>,
     limit: Limit,
     in_item: usize,
-    since_memory_check: usize,
+    gauge: Gauge,
     previous: u8,
     lacked_line_end: bool,
     ended: bool,
@@ -148,7 +147,7 @@ impl Text {
             decoded: Box::new(decoded),
             limit,
             in_item: 0,
-            since_memory_check: 0,
+            gauge: Gauge::default(),
             previous: b'\n',
             lacked_line_end: false,
             ended: false,
@@ -198,13 +197,10 @@ impl Read for Text {
                 "this {item} is over {megabytes} MB, the most that is read{hint}"
             )));
         }
-        if self.since_memory_check > BETWEEN_MEMORY_CHECKS {
-            self.since_memory_check = 0;
-            memory::require_room()?;
-        }
+
         while let read @ 1.. = self.decoded.read(buffer)? {
             self.in_item += read;
-            self.since_memory_check += read;
+            self.gauge.add(read)?;
             if let kept @ 1.. = self.unify_line_ends(&mut buffer[..read]) {
                 return Ok(kept);
             }

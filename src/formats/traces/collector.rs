@@ -2,6 +2,7 @@
 
 use super::dataset::{Measure, Origin};
 use super::{Format, Layout};
+use crate::formats::memory::Gauge;
 use crate::revision::{Objective, TraceKey, TracesBuilder, Value};
 
 /// Every state takes room for every variable. Past this many cells, a set that is nearly all gaps is refused.
@@ -19,6 +20,8 @@ pub struct Collector<'a> {
     columns: u64,
     states: u64,
     values: u64,
+    /// A short file can describe many cells.
+    gauge: Gauge,
 }
 
 impl<'a> Collector<'a> {
@@ -32,6 +35,7 @@ impl<'a> Collector<'a> {
             columns: 0,
             states: 0,
             values: 0,
+            gauge: Gauge::default(),
         }
     }
 
@@ -81,6 +85,9 @@ impl<'a> Collector<'a> {
                 self.columns
             ));
         }
+        self.gauge
+            .add(self.columns as usize * size_of::<u32>())
+            .map_err(|error| error.to_string())?;
         self.builder.push(trace, cells).map_err(|error| error.to_string())
     }
 
