@@ -2,7 +2,8 @@
 
 use giveway::formats::traces::Layout;
 
-use crate::{as_csv, assert_says, labelled_by, read, read_all, utf_16, values};
+use crate::common::{assert_says, utf_16};
+use crate::{as_csv, labelled_by, read, read_all, values};
 
 pub const LOG: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <log xes.version="1.0" xmlns="http://www.xes-standard.org/">

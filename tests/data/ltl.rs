@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::{Folder, assert_says, read, values};
+use crate::common::{Folder, assert_says};
+use crate::{read, values};
 
 pub const SAMPLE: &str = "1,0;0,1\n0,0;1,0;0,0::1\n---\n1,1\n---\nF,G\n---\n5\n---\nask,grant\n";
 
@@ -34,7 +35,7 @@ fn revise_recovers_an_absence_between_two_events() {
             })
         });
     let folder = Folder::new();
-    folder.add(
+    folder.write(
         "a.trace",
         format!("{}\n---\n{}\n---\nF,G\n---\np,q,r", positive.join("\n"), negative.join("\n")),
     );

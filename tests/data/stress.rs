@@ -1,14 +1,18 @@
 //! Every reader meets empty, truncated, huge, nested and explosive input, under a cap on memory and processor time.
 
-use std::process::Command;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::{
-    Folder, GIVEWAY, JSON_LINES, LOG, POLICY, SPECIFICATION, event_logs, gzip, ltl, outcome, sumo,
-    tables,
-};
+use crate::common::{Folder, gzip, outcome};
+use crate::{event_logs, ltl, sumo, tables};
+
+const LOG: &str =
+    "interaction,sender,receiver,word\n1,ann,bob,offer\n1,bob,ann,pay\n1,ann,bob,ship\n";
+const JSON_LINES: &str = r#"{"interaction":1,"sender":"ann","receiver":"bob","word":"offer"}
+{"interaction":1,"sender":"bob","receiver":"ann","word":"pay"}
+"#;
+const SPECIFICATION: &str = "word,operation,antecedent,consequent\noffer,create,pay,ship\n";
+const POLICY: &str = "antecedent,consequent,word,speaker\npay,ship,offer,debtor\n";
 
 const TRACES: &str = "check input --norm '(always, never, never)'";
 
@@ -46,12 +50,10 @@ impl Reader {
 /// Runs a command on `input` with 500 MB of data and 10 s of processor time. Passing either ends it by a signal.
 fn capped(command: &str, input: &[u8]) -> (i32, String) {
     let folder = Folder::new();
-    folder.add(if command.ends_with(".ron") { "input.ron" } else { "input" }, input);
-    folder.add("log.csv", LOG);
+    folder.write(if command.ends_with(".ron") { "input.ron" } else { "input" }, input);
+    folder.write("log.csv", LOG);
     let script = format!("ulimit -d 500000 && ulimit -t 10 && exec \"$0\" {command}");
-    outcome(
-        Command::new("sh").args(["-c", &script, GIVEWAY]).current_dir(&folder.0).output().unwrap(),
-    )
+    outcome(&mut folder.shell(&script))
 }
 
 #[track_caller]
@@ -210,13 +212,16 @@ fn a_scene_that_is_empty_cut_short_nested_or_a_bomb_is_refused() {
 
 #[test]
 fn a_pipe_can_be_read_and_a_closed_one_or_a_full_disk_is_no_crash() {
-    let check = "check /dev/stdin --norm '(always, always, never)'";
-    let piped = |after: &str| {
-        let script = format!("printf %s \"$1\" | \"$0\" {check} {after}");
-        outcome(Command::new("sh").args(["-c", &script, GIVEWAY, &sumo::fcd()]).output().unwrap())
-    };
-    assert!(piped("").1.starts_with("3 of 3 traces violate"));
-    assert_eq!(piped("| true"), (0, String::new()));
-    let (status, text) = piped("> /dev/full");
+    let folder = Folder::with(&[("fcd.xml", &sumo::fcd())]);
+    // `giveway` comes last, so the status is its own.
+    let check = "cat fcd.xml | \"$0\" check /dev/stdin --norm '(always, always, never)'";
+    let (status, text) = outcome(&mut folder.shell(check));
+    assert!(status == 1 && text.starts_with("3 of 3 traces violate"), "{status}: {text}");
+
+    let (reader, closed) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(outcome(folder.shell(check).stdout(closed)), (1, String::new()));
+
+    let (status, text) = outcome(&mut folder.shell(&format!("{check} > /dev/full")));
     assert!(status == 2 && text.contains("cannot write"), "{text}");
 }

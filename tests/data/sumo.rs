@@ -3,7 +3,8 @@
 use giveway::formats::traces::{Layout, Sections};
 use itertools::Itertools;
 
-use crate::{as_csv, assert_says, labelled_by, read, read_all, utf_16, values};
+use crate::common::{assert_says, gzip, utf_16};
+use crate::{as_csv, labelled_by, read, read_all, values};
 
 /// Vehicle `a` crosses a junction from `km2` to `km10`, and `b` joins from a ramp. `late` never arrives.
 pub const FCD_CSV: &str =
@@ -99,7 +100,7 @@ fn xml_and_csv_however_they_are_saved_give_the_same_traces() {
         fcd().replace("truck", "truck@a").replace('"', "'").into_bytes(),
         fcd().replace("</timestep>", "<person id=\"p\" speed=\"1\"/></timestep>").into_bytes(),
         utf_16(&fcd().replace("UTF-8", "UTF-16")),
-        crate::gzip(fcd().as_bytes()),
+        gzip(fcd().as_bytes()),
     ];
     for (place, variant) in variants.iter().enumerate() {
         assert_eq!(as_csv(&read(variant).unwrap()), expected, "variant {place}");

@@ -1,19 +1,13 @@
 //! The way of `docs/sumo.md`, from a real run to a revised norm. The manual's own test runs its commands as printed.
 
-use std::process::Command;
-
-use crate::{FIXTURES, Folder, assert_says};
+use crate::common::{Folder, assert_says, outcome, succeed};
 
 const GUIDE: &str = include_str!("../../docs/sumo.md");
 const RUN: &str = "fcd.xml.gz emission.xml.gz tripinfo.xml.gz";
 const OBJECTIVE: &str = "--objective 'max(CO2) <= 70g/s & duration <= 35'";
 
-fn folder_with(names: &str) -> Folder {
-    let folder = Folder::new();
-    for name in names.split(' ') {
-        folder.add(name, std::fs::read(format!("{FIXTURES}/sumo/{name}")).unwrap());
-    }
-    folder
+fn recorded_run() -> Folder {
+    Folder::copy_of("tests/data/sumo")
 }
 
 fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
@@ -26,12 +20,13 @@ fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn the_guide_shows_what_its_commands_print() {
-    let folder = folder_with(RUN);
+    let folder = recorded_run();
     let commands = blocks("sh")
         .flat_map(|block| block.replace("\\\n", "").lines().map(str::to_owned).collect::<Vec<_>>());
     let printed: String = commands
         .filter_map(|line| {
-            Some(folder.giveway(line.strip_prefix("giveway ")?.split(" || ").next()?).1)
+            let line = line.strip_prefix("giveway ")?.split(" || ").next()?;
+            Some(outcome(&mut folder.giveway(line)).1)
         })
         .collect();
     let shown: Vec<_> =
@@ -42,7 +37,7 @@ fn the_guide_shows_what_its_commands_print() {
 
 #[test]
 fn the_norm_is_over_speed_and_not_over_what_the_objective_measures() {
-    let folder = folder_with(RUN);
+    let folder = recorded_run();
     let revised = folder.json(&format!("revise {RUN} {OBJECTIVE}"));
     let norm = revised["revised"]["norms"][0]["text"].as_str().unwrap();
     assert!(revised["recommended"] == true && norm.contains("type=truck, speed>="), "{revised}");
@@ -51,7 +46,7 @@ fn the_norm_is_over_speed_and_not_over_what_the_objective_measures() {
         (&130.into(), &19.into())
     );
     assert_eq!(revised["input"]["variables"]["speed"]["unit"], "m/s");
-    let checked = folder.json(&format!("check {RUN} {OBJECTIVE} --norm '{norm}'"));
+    let checked = folder.json_exiting(1, &format!("check {RUN} {OBJECTIVE} --norm '{norm}'"));
     assert_eq!(checked["score"]["confusion"], revised["revised"]["confusion"]);
 
     // Emission output has the speeds too, and shows when a trip ends.
@@ -60,12 +55,13 @@ fn the_norm_is_over_speed_and_not_over_what_the_objective_measures() {
         revised["revised"]
     );
     let of_speed = folder.json(&format!("revise {RUN} --objective 'max(speed) <= 26'"));
-    assert!(!of_speed["revised"]["norms"].to_string().contains("speed"), "{of_speed}");
+    let norm = of_speed["revised"]["norms"][0]["text"].as_str().unwrap();
+    assert!(!norm.contains("speed"), "{norm}");
 }
 
 #[test]
 fn emissions_summed_over_steps_agree_with_sumos_own_totals() {
-    let folder = folder_with(RUN);
+    let folder = recorded_run();
     let positive = |objective: &str| {
         let checked = folder.json(&format!(
             "check {RUN} --norm '(always, never, never)' --objective '{objective}'"
@@ -80,10 +76,10 @@ fn emissions_summed_over_steps_agree_with_sumos_own_totals() {
 #[test]
 #[ignore = "needs SUMO"]
 fn a_fresh_run_of_sumo_leads_to_a_limit_for_trucks() {
-    let folder = folder_with("road.nod.xml road.edg.xml traffic.rou.xml");
+    let folder = recorded_run();
+    RUN.split(' ').for_each(|output| std::fs::remove_file(folder.path(output)).unwrap());
     let script: String = blocks("sh no-test").collect();
-    let mut bash = Command::new("bash");
-    assert!(bash.args(["-ec", &script]).current_dir(&folder.0).output().unwrap().status.success());
+    succeed(folder.command("bash", "-ec").arg(script));
     let revised = folder.json(&format!("revise {RUN} {OBJECTIVE}"));
     assert_says(&revised["revised"]["norms"].to_string(), "speed>=");
     let limited = folder.json(&format!(

@@ -2,7 +2,8 @@
 
 use giveway::formats::traces::{Layout, Sections};
 
-use crate::{Folder, as_csv, assert_says, labelled_by, read, read_all, values};
+use crate::common::{Folder, assert_says, outcome};
+use crate::{as_csv, labelled_by, read, read_all, values};
 
 pub const TABLE: &str = "trace,t,speed [km/h],type,label\na,1,50.5,vélo,1\na,2,70,vélo,1\nb,1,90,truck,0\nb,2,60,truck,0\n";
 
@@ -84,10 +85,11 @@ fn several_files_keep_their_traces_apart_and_must_be_alike() {
 #[test]
 fn without_labels_revise_lists_the_columns_and_a_command_that_works() {
     let folder = Folder::new();
-    folder.add("my runs.csv", TABLE.replace("label", "arrived"));
-    folder.add("bare.csv", TABLE.replace(",label", "").replace(",1\n", "\n").replace(",0\n", "\n"));
+    folder.write("my runs.csv", TABLE.replace("label", "arrived"));
+    folder
+        .write("bare.csv", TABLE.replace(",label", "").replace(",1\n", "\n").replace(",0\n", "\n"));
     for (file, hint) in [("'my runs.csv'", "--label-column arrived"), ("bare.csv", "--objective")] {
-        let (status, text) = folder.giveway(&format!("revise {file}"));
+        let (status, text) = outcome(&mut folder.giveway(&format!("revise {file}")));
         assert_eq!(status, 2);
         assert_says(&text, "50.5 to 90");
         let command = text.lines().last().unwrap().strip_prefix("  giveway ").unwrap();
@@ -107,11 +109,8 @@ fn labels_of_one_class_get_a_reason_and_no_recommendation() {
         (crate::event_logs::LOG.replace("false", "true"), "positive"),
     ];
     for (text, label) in files {
-        folder.add("traces", text);
-        let (status, text) = folder.giveway("revise traces");
-        assert!(
-            status == 0 && text.starts_with(&format!("Not recommended: every trace is {label}")),
-            "{text}"
-        );
+        folder.write("traces", text);
+        let text = folder.run("revise traces");
+        assert!(text.starts_with(&format!("Not recommended: every trace is {label}")), "{text}");
     }
 }

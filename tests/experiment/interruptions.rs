@@ -1,99 +1,109 @@
 //! Kills, Ctrl-C, full disks and crashes lose no row and double none.
 
-use std::process::{Child, Stdio};
-use std::time::Duration;
+use std::process::Stdio;
 
-use crate::{Desk, GIVEWAY, SMALL};
+use crate::common::{Folder, Running};
+use crate::{SMALL, assert_same_sweep};
 
-/// Long enough to be caught in the middle.
-const LONG: &str = "sweep junction --set verdict=false --vary strategy=iron,base --seeds 100 --ticks 500 --every 250";
+/// It lacks `--seeds` and `--out`.
+const SWEEP: &str =
+    "sweep junction --set verdict=false --vary strategy=iron,base --ticks 500 --every 250";
+/// So many that the sweep cannot end before a signal reaches it, however late that is.
+const ENDLESS: usize = 500_000;
 
-/// Starts the long sweep, and returns once it has written its first rows.
-fn start_long(desk: &Desk) -> Child {
-    let mut command = desk.command(GIVEWAY, &format!("{LONG} --jobs 2 --out out"));
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    while desk.path("out/runs.csv").metadata().map_or(0, |file| file.len()) < 2000 {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    child
+/// Starts the endless sweep, and returns once it has written its first rows.
+fn start_endless(folder: &Folder) -> Running {
+    let mut command = folder.giveway(&format!("{SWEEP} --seeds {ENDLESS} --jobs 2 --out out"));
+    let mut sweep = Running::start(command.stdout(Stdio::null()).stderr(Stdio::piped()));
+    sweep.wait_until_written(&folder.path("out/runs.csv"), 2000);
+    sweep
+}
+
+/// Cuts the stopped sweep's plan down to a few seeds more than it reached, and gives the command
+/// for that. Its rows so far are all of the first setting, and so begin the shorter sweep too.
+fn shorten(folder: &Folder) -> String {
+    let seeds = folder.read("out/runs.csv").lines().count() + 5;
+    let mut plan: serde_json::Value = serde_json::from_str(&folder.read("out/sweep.json")).unwrap();
+    plan["seeds"] = seeds.into();
+    folder.write("out/sweep.json", plan.to_string());
+    format!("{SWEEP} --seeds {seeds}")
 }
 
 /// Finishes `sweep` in `out`, and gives how many runs were there already.
-fn finish(desk: &Desk, sweep: &str) -> u64 {
-    let resumed = desk.json(&format!("{sweep} --out out"))["resumed"].as_u64();
-    desk.run(&format!("{sweep} --out whole"));
-    desk.assert_same_sweep("out", "whole");
+fn finish(folder: &Folder, sweep: &str) -> u64 {
+    let resumed = folder.json(&format!("{sweep} --out out"))["resumed"].as_u64();
+    folder.run(&format!("{sweep} --out whole"));
+    assert_same_sweep(folder, "out", "whole");
     resumed.unwrap()
 }
 
 #[test]
 fn a_killed_sweep_resumes_to_the_same_files() {
-    let desk = Desk::new();
-    let mut child = start_long(&desk);
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!((1..200).contains(&finish(&desk, LONG)));
+    let folder = Folder::new();
+    let mut sweep = start_endless(&folder);
+    sweep.0.kill().unwrap();
+    assert!(!sweep.0.wait().unwrap().success());
+    assert!(finish(&folder, &shorten(&folder)) > 0);
 }
 
 #[test]
 #[cfg(unix)]
 fn ctrl_c_saves_the_runs_in_hand_and_says_how_to_go_on() {
-    let desk = Desk::new();
-    let child = start_long(&desk);
-    crate::succeed(desk.command("sh", "-c").arg(format!("kill -INT {}", child.id())));
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    let message = format!("with {} of 200 runs saved: run the same command", finish(&desk, LONG));
-    assert!(String::from_utf8_lossy(&output.stderr).contains(&message));
+    let folder = Folder::new();
+    let mut sweep = start_endless(&folder);
+    assert_eq!(sweep.stop_with("INT").code(), Some(2));
+    let said = std::io::read_to_string(sweep.0.stderr.take().unwrap()).unwrap();
+    let saved = finish(&folder, &shorten(&folder));
+    let expected = format!("with {saved} of {} runs saved: run the same command", 2 * ENDLESS);
+    assert!(said.contains(&expected), "{said}");
 }
 
 #[test]
 #[cfg(unix)]
 fn a_full_disk_stops_the_sweep_and_the_same_command_finishes_it() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     // A limit on the size of files, in blocks, fails a write half way as a full disk does.
     for blocks in [0, 1, 6] {
         let line = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {SMALL} --out out");
-        let output = desk.command("sh", "-c").args([&line, GIVEWAY]).output().unwrap();
+        let output = folder.shell(&line).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains("make room"));
     }
-    assert!(finish(&desk, SMALL) > 0);
+    assert!(finish(&folder, SMALL) > 0);
 }
 
 #[test]
 fn either_file_may_be_the_shorter_after_a_power_cut() {
-    let desk = Desk::new();
-    desk.run(&format!("{SMALL} --out out"));
+    let folder = Folder::new();
+    folder.run(&format!("{SMALL} --out out"));
     for (file, eighths) in itertools::iproduct!(["out/runs.csv", "out/series.csv"], [0, 3, 7]) {
-        let text = desk.read(file);
-        desk.write(file, text[..text.len() * eighths / 8].to_owned() + "\0\0\0");
-        assert!(finish(&desk, SMALL) < 20);
+        let text = folder.read(file);
+        folder.write(file, text[..text.len() * eighths / 8].to_owned() + "\0\0\0");
+        assert!(finish(&folder, SMALL) < 20);
     }
 }
 
 #[test]
 fn rows_that_someone_has_changed_are_not_overwritten() {
-    let desk = Desk::new();
-    desk.run(&format!("{SMALL} --out out"));
-    let original = desk.read("out/runs.csv");
+    let folder = Folder::new();
+    folder.run(&format!("{SMALL} --out out"));
+    let original = folder.read("out/runs.csv");
     let mut lines: Vec<_> = original.lines().collect();
     lines.swap(3, 4);
     for (changed, place) in
         [(lines.join("\n"), "runs.csv:4:"), (original.replace(',', ";"), "runs.csv:1:")]
     {
-        desk.write("out/runs.csv", &changed);
-        desk.refuses(&format!("{SMALL} --out out"), place);
-        assert_eq!(desk.read("out/runs.csv"), changed);
+        folder.write("out/runs.csv", &changed);
+        folder.refuses(&format!("{SMALL} --out out"), place);
+        assert_eq!(folder.read("out/runs.csv"), changed);
     }
 }
 
 #[test]
 fn two_sweeps_cannot_write_to_one_folder() {
-    let desk = Desk::new();
-    desk.run(&format!("{SMALL} --out out"));
-    let manifest = std::fs::File::open(desk.path("out/sweep.json")).unwrap();
+    let folder = Folder::new();
+    folder.run(&format!("{SMALL} --out out"));
+    let manifest = std::fs::File::open(folder.path("out/sweep.json")).unwrap();
     manifest.lock().unwrap();
-    desk.refuses(&format!("{SMALL} --out out"), "another sweep is writing");
+    folder.refuses(&format!("{SMALL} --out out"), "another sweep is writing");
 }

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::{Desk, Row, number};
+use crate::common::{Folder, Row};
+use crate::number;
 
 /// A paper's reproduction, in the folder `out`.
 struct Reproduction {
-    desk: Desk,
+    folder: Folder,
     findings: Vec<Value>,
     runs: Vec<Row>,
 }
@@ -15,20 +16,23 @@ struct Reproduction {
 impl Reproduction {
     /// Also checks that the report has each of `figures` and names each of `tables`.
     fn of(paper: &str, figures: &str, tables: &[&str]) -> Self {
-        let desk = Desk::new();
-        let result = desk.json(&format!("reproduce {paper} --quick --out out"));
-        assert_eq!(result, serde_json::from_str::<Value>(&desk.read("out/findings.json")).unwrap());
-        let report = desk.read("out/report.html");
+        let folder = Folder::new();
+        let result = folder.json(&format!("reproduce {paper} --quick --out out"));
+        assert_eq!(
+            result,
+            serde_json::from_str::<Value>(&folder.read("out/findings.json")).unwrap()
+        );
+        let report = folder.read("out/report.html");
         assert!(result["reduced"] == true && report.contains("This is a reduced run"));
         for name in figures.split_whitespace() {
-            assert!(report.contains(&desk.read(&format!("out/figures/{name}.svg"))), "{name}");
-            assert!(!desk.rows(&format!("out/figures/{name}.csv")).is_empty());
+            assert!(report.contains(&folder.read(&format!("out/figures/{name}.svg"))), "{name}");
+            assert!(!folder.rows(&format!("out/figures/{name}.csv")).is_empty());
         }
         assert!(tables.iter().all(|table| report.contains(table)));
         Self {
             findings: result["findings"].as_array().unwrap().clone(),
-            runs: desk.rows("out/runs.csv"),
-            desk,
+            runs: folder.rows("out/runs.csv"),
+            folder,
         }
     }
 
@@ -61,7 +65,7 @@ fn iron_is_reported_from_runs_that_can_be_opened() {
     for method in ["iron", "cover"] {
         let cells = [("method", method), ("converged", "true")];
         let row = iron.rows(&cells).next().unwrap();
-        let result = iron.desk.replay(row);
+        let result = crate::replay(&iron.folder, row);
         assert_eq!(result["last_change"].to_string(), row["last_change"]);
         assert_eq!(result["verdict"], row["verdict"]);
     }
@@ -90,7 +94,7 @@ fn ddnr_is_reported_from_data_sets_that_can_be_opened() {
     assert_eq!(split.collect_vec(), [112.0, 38.0]);
     #[cfg(unix)]
     for row in ddnr.rows(&[("experiment", "alteration"), ("method", "original")]) {
-        let first_round = &ddnr.desk.replay(row)["by_round"][0];
+        let first_round = &crate::replay(&ddnr.folder, row)["by_round"][0];
         assert_eq!(first_round["accuracy"], number(row, "accuracy"));
     }
 }
@@ -108,19 +112,19 @@ fn commitments_are_reported_from_their_trials() {
 
 #[test]
 fn a_reproduction_depends_on_its_seeds_and_not_on_its_jobs() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let runs = [("a", "--jobs 1"), ("b", "--jobs 3"), ("c", "--seed 5")].map(|(out, option)| {
-        desk.run(&format!("reproduce commitments --quick --out {out} {option}"));
-        desk.read(&format!("{out}/runs.csv"))
+        folder.run(&format!("reproduce commitments --quick --out {out} {option}"));
+        folder.read(&format!("{out}/runs.csv"))
     });
     assert!(runs[0] == runs[1] && runs[0] != runs[2]);
-    assert_eq!(desk.read("a/report.html"), desk.read("b/report.html"));
+    assert_eq!(folder.read("a/report.html"), folder.read("b/report.html"));
 }
 
 #[test]
 fn a_folder_in_use_is_refused() {
-    let desk = Desk::new();
-    desk.write("runs.csv", "mine");
-    desk.refuses("reproduce iron --out .", "already holds files");
-    assert_eq!(desk.read("runs.csv"), "mine");
+    let folder = Folder::new();
+    folder.write("runs.csv", "mine");
+    folder.refuses("reproduce iron --out .", "already holds files");
+    assert_eq!(folder.read("runs.csv"), "mine");
 }

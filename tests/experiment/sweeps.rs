@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::{Desk, GIVEWAY, Row, SMALL, number, succeed};
+use crate::common::{Folder, Row};
+use crate::{SMALL, assert_same_sweep, number};
 
 #[test]
 fn results_do_not_depend_on_the_number_of_jobs() {
-    let desk = Desk::new();
-    desk.run(&format!("{SMALL} --jobs 1 --out one"));
-    desk.run(&format!("{SMALL} --jobs 7 --out seven"));
-    desk.assert_same_sweep("one", "seven");
-    let runs = desk.rows("one/runs.csv");
+    let folder = Folder::new();
+    folder.run(&format!("{SMALL} --jobs 1 --out one"));
+    folder.run(&format!("{SMALL} --jobs 7 --out seven"));
+    assert_same_sweep(&folder, "one", "seven");
+    let runs = folder.rows("one/runs.csv");
     let distinct =
         runs.iter().unique_by(|row| (&row["strategy"], &row["infringement"], &row["seed"]));
     assert_eq!((runs.len(), distinct.count()), (20, 20));
@@ -19,14 +20,14 @@ fn results_do_not_depend_on_the_number_of_jobs() {
 #[test]
 #[cfg(unix)]
 fn a_rows_command_names_the_very_same_run() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let norms = "norms=,left(car-heading-right) -> prh(go); front(car-same-heading) -> prh(go)";
     let sweep = "sweep junction --set max_ticks=200 --edit 50:demand=0.2 --seed 7 --seeds 2 --out out --vary";
-    succeed(desk.command(GIVEWAY, sweep).arg(norms));
-    let runs = desk.rows("out/runs.csv");
+    folder.run(&format!("{sweep} '{norms}'"));
+    let runs = folder.rows("out/runs.csv");
     assert_eq!(runs.iter().map(|row| &row["seed"]).join(" "), "7 8 7 8");
     for row in runs {
-        let result = desk.replay(&row);
+        let result = crate::replay(&folder, &row);
         assert_eq!(result["state_hash"], row["state_hash"]);
         assert_eq!(result["throughput"].to_string(), row["throughput"]);
     }
@@ -34,11 +35,11 @@ fn a_rows_command_names_the_very_same_run() {
 
 #[test]
 fn a_time_series_has_every_nth_tick_and_the_last() {
-    let desk = Desk::new();
-    desk.run("sweep junction --seeds 2 --ticks 25 --every 10 --out out");
-    let series = desk.rows("out/series.csv");
+    let folder = Folder::new();
+    folder.run("sweep junction --seeds 2 --ticks 25 --every 10 --out out");
+    let series = folder.rows("out/series.csv");
     assert_eq!(series.iter().map(|row| &row["tick"]).join(" "), "0 10 20 25 0 10 20 25");
-    assert_eq!(series[7]["predicates"], desk.rows("out/runs.csv")[1]["predicates"]);
+    assert_eq!(series[7]["predicates"], folder.rows("out/runs.csv")[1]["predicates"]);
 }
 
 fn is_in(row: &Row, group: &str) -> bool {
@@ -47,15 +48,16 @@ fn is_in(row: &Row, group: &str) -> bool {
 
 #[test]
 fn unconverged_runs_are_counted_and_kept_out_of_converged_means() {
-    let desk = Desk::new();
-    let outcome = desk.json(&format!("{SMALL} --out out"));
-    let runs = desk.rows("out/runs.csv");
+    let folder = Folder::new();
+    let outcome = folder.json(&format!("{SMALL} --out out"));
+    let runs = folder.rows("out/runs.csv");
     let unconverged = runs.iter().filter(|row| is_in(row, "unconverged")).count();
     assert!((1..runs.len()).contains(&unconverged));
     assert_eq!(outcome["unconverged"], unconverged);
 
     let mut covered = 0;
-    for line in desk.rows("out/summary.csv").iter().filter(|line| line["measure"] == "throughput") {
+    for line in folder.rows("out/summary.csv").iter().filter(|line| line["measure"] == "throughput")
+    {
         let alike = |row: &&Row| {
             row["strategy"] == line["strategy"] && row["infringement"] == line["infringement"]
         };
@@ -72,11 +74,11 @@ fn unconverged_runs_are_counted_and_kept_out_of_converged_means() {
 
 #[test]
 fn differences_pair_runs_by_seed_and_can_be_asked_for_afterwards() {
-    let desk = Desk::new();
-    desk.run(&format!("{SMALL} --out out"));
-    assert_eq!(desk.json(&format!("{SMALL} --out out --baseline strategy=BASE"))["resumed"], 20);
-    let runs = desk.rows("out/runs.csv");
-    let lines = desk.rows("out/differences.csv");
+    let folder = Folder::new();
+    folder.run(&format!("{SMALL} --out out"));
+    assert_eq!(folder.json(&format!("{SMALL} --out out --baseline strategy=BASE"))["resumed"], 20);
+    let runs = folder.rows("out/runs.csv");
+    let lines = folder.rows("out/differences.csv");
     let lines = lines.iter().filter(|line| line["measure"] == "throughput").collect_vec();
     assert!(!lines.is_empty());
     for line in lines {
@@ -99,9 +101,9 @@ fn differences_pair_runs_by_seed_and_can_be_asked_for_afterwards() {
 
 #[test]
 fn a_folder_of_another_sweep_or_build_is_left_as_it_is() {
-    let desk = Desk::new();
-    desk.run(&format!("{SMALL} --out out"));
-    let before = desk.read("out/runs.csv");
+    let folder = Folder::new();
+    folder.run(&format!("{SMALL} --out out"));
+    let before = folder.read("out/runs.csv");
     for (change, message) in [
         ("--seed 2", "--seeds 5 from --seed 1"),
         ("--set demand=0.5", "demand: 0.75"),
@@ -109,22 +111,22 @@ fn a_folder_of_another_sweep_or_build_is_left_as_it_is() {
         ("--ticks 10", "another --ticks"),
         ("--shard 1/2", "holds shard 1/1"),
     ] {
-        desk.refuses(&format!("{SMALL} {change} --out out"), message);
+        folder.refuses(&format!("{SMALL} {change} --out out"), message);
     }
-    let manifest = desk.read("out/sweep.json");
-    desk.write("out/sweep.json", manifest.replace(r#""build": ""#, r#""build": "x"#));
-    desk.refuses(&format!("{SMALL} --out out"), "another build");
-    desk.write("out/sweep.json", manifest.replacen(r#""version": 1"#, r#""version": 2"#, 1));
-    desk.refuses(&format!("{SMALL} --out out"), "version 1, not 2");
-    assert_eq!(desk.read("out/runs.csv"), before);
+    let manifest = folder.read("out/sweep.json");
+    folder.write("out/sweep.json", manifest.replace(r#""build": ""#, r#""build": "x"#));
+    folder.refuses(&format!("{SMALL} --out out"), "another build");
+    folder.write("out/sweep.json", manifest.replacen(r#""version": 1"#, r#""version": 2"#, 1));
+    folder.refuses(&format!("{SMALL} --out out"), "version 1, not 2");
+    assert_eq!(folder.read("out/runs.csv"), before);
 
-    desk.write("thesis.tex", "");
-    desk.refuses(&format!("{SMALL} --out ."), "not a sweep's");
+    folder.write("thesis.tex", "");
+    folder.refuses(&format!("{SMALL} --out ."), "not a sweep's");
 }
 
 #[test]
 fn a_bad_request_is_refused_before_anything_is_written() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for (request, message) in [
         ("--vary norms=,nonsense", "`norms` cannot be read"),
         ("--vary demand=0.1 --vary demand=0.2", "twice"),
@@ -136,18 +138,18 @@ fn a_bad_request_is_refused_before_anything_is_written() {
         ("--seed 18446744073709551615", "lower --seed"),
         ("--shard 3/2", "I from 1 to N"),
     ] {
-        desk.refuses(&format!("sweep junction --out out {request}"), message);
+        folder.refuses(&format!("sweep junction --out out {request}"), message);
     }
-    assert!(!desk.path("out").exists());
+    assert!(!folder.path("out").exists());
 }
 
 #[test]
 fn a_users_text_stays_text_in_the_report() {
-    let desk = Desk::new();
-    let scene = desk.run("scenes junction").replacen("title: \"", "title: \"</pre><script>", 1);
-    desk.write("a&b.ron", scene);
-    desk.run("sweep a&b.ron --seeds 1 --ticks 1 --out out");
-    let html = desk.read("out/report.html");
+    let folder = Folder::new();
+    let scene = folder.run("scenes junction").replacen("title: \"", "title: \"</pre><script>", 1);
+    folder.write("a&b.ron", scene);
+    folder.run("sweep a&b.ron --seeds 1 --ticks 1 --out out");
+    let html = folder.read("out/report.html");
     assert!(
         html.contains("Sweep of a&amp;b.ron")
             && html.contains("&lt;script&gt;")

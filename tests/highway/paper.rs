@@ -1,11 +1,12 @@
 //! The paper's worked examples.
 
+use giveway::formats::traces::Dataset;
 use giveway::revision::{
     Kind, Method, Part, Request, Selection, StateSets, Traces, TracesBuilder, Value, Variables,
 };
 use itertools::{Itertools, iproduct};
 
-use crate::{fixture, norm, violators};
+use crate::common::{in_repository, norm, violators};
 
 /// Traces whose states are sets of the letters `a` to `l`.
 fn lettered<'a>(traces: impl IntoIterator<Item = (Vec<&'a str>, bool)>) -> Traces {
@@ -125,9 +126,8 @@ fn ml_acc_scores_the_traces_of_figure_5() {
 
 #[test]
 fn on_sumo_traces_selection_ranks_random_then_monte_carlo_then_exhaustive_then_exact() {
-    let traces =
-        giveway::formats::traces::read(&[fixture("sumo-speed-limit").into()], &Default::default())
-            .unwrap();
+    let file = in_repository("tests/fixtures/sumo-speed-limit.csv.gz");
+    let traces = Dataset::read(&[file], &Default::default()).unwrap().traces;
     let norms = vec![norm("(km>=7 & type=car, speed>=108, km>=8)")];
     let mean_accuracy = |method, selection| {
         let accuracy = |seed| {

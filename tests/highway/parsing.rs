@@ -4,62 +4,51 @@ use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
 use giveway::revision::{Error, Norm, Objective};
-use giveway::sim::{Seed, Stream};
-use rand::RngExt;
-use rand::seq::IndexedRandom;
 
-const PIECES: &[&str] = &[
-    "(", ")", ",", "&", "|", ";", " ", "\n", "\"", "\"\"", ">=", "<=", "=", "!=", "<", ">", "≥",
-    "-", "+", ".", "e", "0", "-0", "1e999", "1e-7", "NaN", "inf", "always", "never", "true",
-    "FALSE", "max(", "km", "é", "ß", "İ", "🚚", "\0",
-];
-
-/// `text` with a few pieces put in, over or in place of its characters.
-fn mutated(text: &str, random: &mut Stream) -> String {
-    let mut parts: Vec<String> = text.chars().map(String::from).collect();
-    for _ in 0..random.random_range(1..4) {
-        let from = random.random_range(0..=parts.len());
-        let to = parts.len().min(from + random.random_range(0..4));
-        let piece = PIECES.choose(random).filter(|_| random.random_bool(0.8));
-        parts.splice(from..to, piece.map(|&piece| piece.to_owned()));
-    }
-    parts.concat()
-}
+use crate::common::{fuzz, norm};
 
 /// Whatever is read prints as text that reads the same, and whatever is refused is refused with the place.
-fn fuzz<T: FromStr<Err = Error> + Display + Debug + PartialEq>(examples: &[&str]) {
-    let (mut random, mut read) = (Seed::new(1).stream("fuzz"), 0);
-    for _ in 0..30_000 {
-        let text = mutated(examples.choose(&mut random).unwrap(), &mut random);
-        match text.parse::<T>() {
-            Ok(parsed) => {
-                assert_eq!(parsed.to_string().parse(), Ok(parsed), "{text}");
-                read += 1;
-            }
-            Err(error) => {
-                let message = error.to_string();
-                let explains = message.contains(": expected ") && !message.contains("expected  at");
-                assert!(explains, "{message}");
-            }
+fn fuzz_text_of<T: FromStr<Err = Error> + Display + Debug + PartialEq>(examples: [&str; 3]) {
+    let attempt = |text: &str| match text.parse::<T>() {
+        Ok(parsed) => {
+            assert_eq!(parsed.to_string().parse(), Ok(parsed));
+            true
         }
+        Err(error) => {
+            let message = error.to_string();
+            let explains = message.contains(": expected ") && !message.contains("expected  at");
+            assert!(explains, "{message}");
+            false
+        }
+    };
+    for good in examples {
+        let read = fuzz(good, 15_000, |bytes, _| attempt(&String::from_utf8_lossy(bytes)));
+        assert!((0.033..0.967).contains(&read), "a share of {read} was read");
     }
-    assert!((1_000..29_000).contains(&read), "{read} were read");
 }
 
 #[test]
-fn any_text_is_a_norm_that_prints_back_or_is_refused_with_the_place() {
-    fuzz::<Norm>(&[
+fn a_damaged_norm_prints_back_or_is_refused_with_the_place() {
+    fuzz_text_of::<Norm>([
         "(km>=2 & type=car, speed>=70.5, km>=7)",
-        "(always, wet & dist<15 | \"lane id\"!=\"a \"\"b\"\"\", never)",
+        r#"(always, wet & dist<15 | "lane id"!="a ""b""", never)"#,
+        r#"(km>=2 & type=car | "a b"!="c""d", speed>=70 km/h & wet, never)"#,
     ]);
 }
 
 #[test]
-fn any_text_is_an_objective_that_prints_back_or_is_refused_with_the_place() {
-    fuzz::<Objective>(&[
+fn a_damaged_objective_prints_back_or_is_refused_with_the_place() {
+    fuzz_text_of::<Objective>([
         "max(co2) <= 100 & duration <= 45",
-        "mean(\"top speed\") > -1e3 | type = car & arrived",
+        r#"mean("top speed") > -1e3 | type = car & arrived"#,
+        r#"max(CO2) <= 100g/s & duration <= 45 | mean("a b") > -1.5 & type = car"#,
     ]);
+}
+
+#[test]
+fn a_threshold_with_a_unit_reads_back() {
+    let norm = norm("(always, speed>=70 km/h, never)");
+    assert_eq!(norm.to_string().parse(), Ok(norm));
 }
 
 #[test]

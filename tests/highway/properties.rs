@@ -11,8 +11,7 @@ use proptest::prelude::*;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::common::seeded;
-use crate::{norm, violators};
+use crate::common::{norm, seeded, violators};
 
 /// Traces of uneven length with a constant `kind`, and `x` and `y` from 0 to 3 in no order. `y` is sometimes unknown.
 fn traces(count: std::ops::Range<usize>) -> impl Strategy<Value = Traces> {

@@ -1,12 +1,12 @@
 //! The highway: its likeness to SUMO, its determinism and its limits.
 
-use giveway::Catalog;
 use giveway::revision::Value;
 use giveway::sim::Seed;
 use giveway::worlds::highway::{self, Fleet, Motion, Vehicle};
 use itertools::Itertools;
 
-use crate::{norm, start, violators};
+use crate::common::{assert_says, norm, scene, violators};
+use crate::start;
 
 #[test]
 fn unregulated_traffic_matches_sumo() {
@@ -140,9 +140,7 @@ fn a_setting_that_does_not_fit_the_road_is_refused_by_name() {
         ("types=[]", "kinds of vehicle"),
     ];
     for (setting, expected) in cases {
-        let mut scene = Catalog::built_in().scene("highway").unwrap();
-        scene.set(setting).unwrap();
-        let message = format!("{:#}", scene.start().err().unwrap());
-        assert!(message.contains(expected), "{message}");
+        let error = scene("highway", 1, &[setting]).start().err().expect(setting);
+        assert_says(&format!("{error:#}"), expected);
     }
 }

@@ -5,14 +5,20 @@ use giveway::revision::Norm;
 use giveway::sim::{EventKind, Simulation};
 use giveway::worlds::highway::{Goal, Law, Logbook, Rounds, Vehicle};
 use itertools::Itertools;
+use serde_json::Value;
 
-use crate::{norm, start};
+use crate::common::{Folder, norm};
+use crate::start;
 
 const JAM: &str = "(km>=2 & type=truck, speed>=54, km>=10)";
 
+/// The finished rounds, as `run --json` prints them.
+fn rounds(simulation: &Simulation) -> Vec<Value> {
+    simulation.report().fields["by_round"].as_array().unwrap().clone()
+}
+
 fn shares(simulation: &Simulation) -> Vec<f64> {
-    let rounds = simulation.world().resource::<Rounds>().finished();
-    rounds.iter().map(|round| round.confusion.positive_share()).collect()
+    rounds(simulation).iter().map(|round| round["positive_share"].as_f64().unwrap()).collect()
 }
 
 fn in_force(simulation: &Simulation) -> &[Norm] {
@@ -63,8 +69,8 @@ fn steer_follows_each_change_of_objective_and_lifts_a_norm_that_only_harms() {
     simulation.run();
     let shares = shares(&simulation);
     assert_eq!(shares.len(), 6);
-    let rounds = simulation.world().resource::<Rounds>().finished();
-    assert_eq!(rounds[3].norms.len(), 1, "one limit is not said twice");
+    let norms = &rounds(&simulation)[3]["norms"];
+    assert_eq!(norms.as_array().unwrap().len(), 1, "one limit is not said twice");
     assert!(shares.chunks(2).all(|pair| pair[1] > pair[0] + 0.2), "{shares:?}");
     assert_eq!(in_force(&simulation), []);
 }
@@ -73,10 +79,13 @@ fn steer_follows_each_change_of_objective_and_lifts_a_norm_that_only_harms() {
 fn ddnr_gains_accuracy_with_norms_that_say_each_thing_once() {
     let mut simulation = Catalog::built_in().scene("highway-revisers").unwrap().start().unwrap();
     simulation.run();
-    for round in simulation.world().resource::<Rounds>().finished() {
+    let rounds = simulation.world().resource::<Rounds>().finished();
+    for round in rounds {
         assert_eq!(round.norms[0].prohibition.atoms().count(), 1, "{}", round.norms[0]);
-        assert!(round.revision.iter().all(|it| it.scores[1] > it.scores[0]));
     }
+    let scores = rounds.iter().flat_map(|round| &round.revision).map(|it| it.scores).collect_vec();
+    assert!(rounds.len() > 1 && scores.len() == rounds.len() - 1, "one between each two rounds");
+    assert!(scores.iter().all(|[before, after]| after > before), "{scores:?}");
 }
 
 #[test]
@@ -161,4 +170,15 @@ fn a_vehicle_marked_as_missing_the_objective_does_end_negative() {
         .map(|trip| trip.positive)
         .collect_vec();
     assert!(labels.len() > 20 && !labels.contains(&true), "{labels:?}");
+}
+
+#[test]
+fn traces_written_by_a_run_show_the_violations_that_its_monitors_saw() {
+    let folder = Folder::new();
+    let norms = "(km>=3 & type=car, speed>=100, km>=8); (speed>=110, dist<=35, km>=10)";
+    let settings = format!("--set 'norms={norms}' --set rounds=1 --set vehicles=400");
+    let run = folder.json(&format!("run highway {settings} --out out"));
+    let checked = folder.json_exiting(1, &format!("check out/traces.csv --norm '{norms}'"));
+    assert!(checked["violating"].as_u64().unwrap() > 10);
+    assert_eq!(checked["score"]["confusion"], run["by_round"][0]["confusion"]);
 }

@@ -11,6 +11,7 @@ use giveway::experiment::Workers;
 use giveway::experiment::sweep::{Design, Shard, Sweep};
 use giveway::sim::Timeline;
 
+use crate::common::Folder;
 use crate::*;
 
 fn community(seed: u64, strategy: &str) -> Simulation {
@@ -64,19 +65,12 @@ fn a_new_strategy_is_swept_over_its_own_parameter_and_gets_verdicts() {
         every: None,
         baseline: Vec::new(),
     };
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let sweep = Sweep::new(scene.clone(), scene, &design).unwrap();
-    sweep.run(folder.path(), Shard::WHOLE, &Workers::new(None).unwrap()).unwrap();
+    sweep.run(folder.root(), Shard::WHOLE, &Workers::new(None).unwrap()).unwrap();
 
-    let runs = csv::Reader::from_path(folder.path().join("runs.csv")).unwrap();
-    let runs: Vec<Run> = runs.into_deserialize().try_collect().unwrap();
-    assert!(runs.iter().all(|run| run.predicates > 0 && !run.verdict.is_empty()));
-    assert!(runs[1].unregulated_collisions > 5 * runs[0].unregulated_collisions);
-
-    #[derive(serde::Deserialize)]
-    struct Run {
-        predicates: u64,
-        verdict: String,
-        unregulated_collisions: u64,
-    }
+    let runs = folder.rows("runs.csv");
+    let count = |run: usize, column: &str| runs[run][column].parse::<u64>().unwrap();
+    assert!((0..2).all(|run| count(run, "predicates") > 0 && !runs[run]["verdict"].is_empty()));
+    assert!(count(1, "unregulated_collisions") > 5 * count(0, "unregulated_collisions"));
 }

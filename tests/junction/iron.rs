@@ -9,12 +9,12 @@ fn runs(strategy: &str, infringement: f64, seeds: u64) -> Vec<Simulation> {
 }
 
 fn converged(runs: &[Simulation]) -> usize {
-    runs.iter().filter(|it| regulator(it).converged()).count()
+    runs.iter().filter(|it| result(it)["converged"] == true).count()
 }
 
 fn mean_predicates(runs: &[Simulation]) -> f64 {
-    let predicates = runs.iter().map(|it| regulator(it).network().predicates());
-    predicates.sum::<usize>() as f64 / runs.len() as f64
+    let predicates = runs.iter().map(|it| number(&result(it), "predicates"));
+    predicates.sum::<f64>() / runs.len() as f64
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn iron_converges_up_to_an_infringement_of_0_6_but_not_at_0_9() {
 fn base_converges_on_general_norms_made_from_single_cases() {
     for simulation in runs("base", 0.3, 5) {
         let network = regulator(&simulation).network();
-        assert!(regulator(&simulation).converged());
+        assert_eq!(result(&simulation)["converged"], true);
         assert!(network.nodes().iter().all(|node| node.children.is_empty()));
         assert!(network.in_force().any(|node| node.norm.predicates() == 1));
     }
@@ -46,7 +46,7 @@ fn base_converges_on_general_norms_made_from_single_cases() {
 fn base_keeps_dropping_preventive_norms_if_its_threshold_is_high() {
     let converges = |threshold| {
         let settings = ["strategy=base", "infringement=0.7", "max_ticks=15000", threshold];
-        regulator(&run("junction", 1, &settings)).converged()
+        result(&run("junction", 1, &settings))["converged"] == true
     };
     assert!(converges("utility_threshold=0.01") && !converges("utility_threshold=0.2"));
 }

@@ -21,7 +21,7 @@ use giveway::worlds::junction::{Regulator, Tally};
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::common::{outcome, seeded};
+use crate::common::{scene_in, seeded};
 
 /// The paper's normative system, in [`norms`]' shorthand.
 const TABLE_3: &str = ">** <<* *>> *^* *<<";
@@ -54,15 +54,6 @@ fn texts(shorthand: &str) -> Vec<String> {
         format!("{} -> prh(go)", slots.filter_map(predicate).join(" & "))
     };
     shorthand.split_whitespace().map(text).sorted().collect()
-}
-
-fn scene_in(catalog: &Catalog, name: &str, seed: u64, settings: &[&str]) -> Scene {
-    let mut scene = catalog.scene(name).unwrap();
-    scene.seed = seed;
-    for setting in settings {
-        scene.set(setting).unwrap();
-    }
-    scene
 }
 
 fn scene(name: &str, seed: u64, settings: &[&str]) -> Scene {

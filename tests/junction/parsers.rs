@@ -4,20 +4,11 @@ use giveway::worlds::junction::{Car, TallyUnderLights, Vocabulary};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use crate::common::fuzz;
 use crate::*;
 
 static VOCABULARY: LazyLock<Vocabulary> =
     LazyLock::new(|| run_for(0, "emergency", 1, &[]).world().resource::<Vocabulary>().clone());
-
-/// Replaces a few characters at each of some places.
-fn damaged(text: &str, damage: Vec<(Index, usize, String)>) -> String {
-    let mut text = text.chars().collect_vec();
-    for (place, length, insert) in damage {
-        let start = place.index(text.len() + 1);
-        text.splice(start..text.len().min(start + length), insert.chars());
-    }
-    String::from_iter(text)
-}
 
 /// Straight lanes from edge to edge, each as its row or column and its direction, with a few cells
 /// drawn over.
@@ -50,18 +41,20 @@ proptest! {
         let text = grammar.write(&norm).to_uppercase().replace(' ', &gap).replace('(', &format!("{gap}({gap}"));
         prop_assert_eq!(grammar.parse(&text), Ok(norm));
     }
+}
 
-    #[test]
-    fn a_damaged_norm_is_refused_or_reads_back(
-        damage in prop::collection::vec((any::<Index>(), 0..6_usize, "[-a-z()&;>é→\n ]{0,3}"), 1..4),
-    ) {
-        let grammar = VOCABULARY.grammar();
-        let whole = "left(police-heading-right) & front(nil) -> prh(go); right(anything) -> prh(go)";
-        match grammar.parse_all(&damaged(whole, damage)) {
-            Ok(norms) => prop_assert_eq!(grammar.parse_all(&grammar.write_all(&norms)), Ok(norms)),
-            Err(error) => prop_assert!(error.to_string().starts_with("in `")),
+#[test]
+fn a_damaged_norm_is_refused_or_reads_back() {
+    let grammar = VOCABULARY.grammar();
+    let good = "left(police-heading-right) & front(nil) -> prh(go); right(anything) -> prh(go)";
+    fuzz(good, 2_000, |bytes, _| {
+        let parsed = grammar.parse_all(&String::from_utf8_lossy(bytes));
+        match &parsed {
+            Ok(norms) => assert_eq!(grammar.parse_all(&grammar.write_all(norms)), parsed),
+            Err(error) => assert!(error.to_string().starts_with("in `"), "{error}"),
         }
-    }
+        parsed.is_ok()
+    });
 }
 
 proptest! {

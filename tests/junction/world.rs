@@ -48,14 +48,14 @@ fn under_table_3_only_infringers_collide() {
     assert_within_3_percent(number(&result(&simulation), "throughput"), 0.906);
     assert_within_3_percent(number(&result(&simulation), "mean_cars"), 30.4);
     assert_within_3_percent(collisions_a_tick(&simulation), 0.66);
-    assert_eq!(tally(&simulation).unregulated_collisions, 0);
+    assert_eq!(result(&simulation)["unregulated_collisions"], 0);
 }
 
 #[test]
 fn without_norms_cars_collide_about_once_a_tick() {
     let simulation = fixed("", "infringement=0.3");
     assert_within_3_percent(collisions_a_tick(&simulation), 1.08);
-    assert_eq!(tally(&simulation).regulated_collisions, 0);
+    assert_eq!(result(&simulation)["regulated_collisions"], 0);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn asking_for_verdicts_never_changes_a_run() {
         asked.report();
     }
     assert_eq!(asked.state_hash(), plain.state_hash());
-    assert!(regulator(&asked).converged());
+    assert_eq!(result(&asked)["converged"], true);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_jam_that_was_towed_away_is_towed_away_again_after_a_rewind() {
     let towed = (1..=20).find_map(|seed| {
         let mut timeline = Timeline::new(scene("junction", seed, &settings).start().unwrap());
         timeline.seek(600);
-        (tally(timeline.simulation()).cars_towed > 0).then_some(timeline)
+        (number(&result(timeline.simulation()), "cars_towed") > 0.0).then_some(timeline)
     });
     let mut timeline = towed.expect("IRON's norms lock in some run");
     let hash = timeline.simulation().state_hash();

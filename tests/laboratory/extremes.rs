@@ -2,11 +2,21 @@
 
 use giveway::param::{Kind, Param};
 use giveway::scene::Scene;
+use giveway::sim::Simulation;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::every_scene;
 
 const TICKS: u64 = 300;
+
+/// The only extremes that a scene may refuse, as its other settings contradict them, and what it says.
+const CONTRADICTIONS: [(&str, &str); 4] = [
+    ("length=100", "`sections` makes sections that a car can skip"),
+    ("sections=100", "`sections` makes sections that a car can skip"),
+    ("t-junction, columns=100", "`entry_shares` has 3 shares"),
+    ("t-junction, rows=100", "the lane ends"),
+];
 
 fn extremes(param: &Param) -> Vec<String> {
     match &param.kind {
@@ -38,26 +48,57 @@ fn variations(scene: &Scene) -> Vec<(String, Scene)> {
     variations
 }
 
+/// Runs on, and checks every metric at every tick. NaN means that one has no value yet, so it may
+/// not come after a value, except at an edit, from which the highway counts afresh.
+fn assert_metrics_stay_numbers(simulation: &mut Simulation, name: &str) {
+    let metrics = simulation.model().metrics();
+    let mut had_value = vec![false; metrics.len()];
+    while simulation.tick() < TICKS {
+        simulation.step();
+        if simulation.edits().iter().any(|edit| edit.tick == simulation.tick()) {
+            had_value.fill(false);
+        }
+        for (metric, value, had_value) in
+            itertools::izip!(metrics, simulation.measure(), &mut had_value)
+        {
+            let is_sound = value.is_finite() || value.is_nan() && !*had_value;
+            assert!(is_sound, "{name}: `{}` is {value} at tick {}", metric.key, simulation.tick());
+            *had_value = value.is_finite();
+        }
+    }
+    assert!(had_value.contains(&true), "{name}: no metric has a value");
+}
+
 #[test]
-fn no_extreme_setting_gives_a_panic_or_a_number_that_is_none() {
+fn no_extreme_setting_gives_a_panic_an_infinity_or_a_nan_in_place_of_a_value() {
     let all: Vec<_> = every_scene().iter().flat_map(variations).collect();
     assert!(all.len() > 100);
-    all.into_par_iter().for_each(|(name, mut scene)| {
+    let refusals = all.into_par_iter().filter_map(|(name, mut scene)| {
         // Proofs are tested with the junction, and would take most of the time here.
         if !name.contains("verdict") && scene.settings.param("verdict").is_ok() {
             scene.set("verdict=false").unwrap();
         }
         let mut simulation = match scene.start() {
             Ok(simulation) => simulation,
-            // Two settings may contradict each other, which must then be said of one of them.
-            Err(error) => return assert!(format!("{error:#}").contains('`'), "{name}: {error:#}"),
+            Err(error) => return Some((name, format!("{error:#}"))),
         };
-        simulation.run_to(TICKS);
-        assert!(simulation.measure().all(|value| !value.is_infinite()), "{name}");
+        assert_metrics_stay_numbers(&mut simulation, &name);
         let summary = simulation.report().summary;
         assert!(
             !summary.split(|c: char| !c.is_alphabetic()).any(|word| ["NaN", "inf"].contains(&word)),
             "{name}: {summary}"
         );
+        None
     });
+    let mut refusals: Vec<_> = refusals.collect();
+    refusals.retain(|(name, error)| {
+        !CONTRADICTIONS
+            .iter()
+            .any(|(extreme, says)| name.ends_with(extreme) && error.contains(says))
+    });
+    assert!(
+        refusals.is_empty(),
+        "{}",
+        refusals.iter().map(|(name, error)| format!("{name}: {error}")).join("\n")
+    );
 }

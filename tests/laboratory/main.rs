@@ -13,8 +13,6 @@ mod scenes;
 use giveway::Catalog;
 use giveway::scene::Scene;
 
-use crate::common::seeded;
-
 fn every_scene() -> Vec<Scene> {
     let catalog = Catalog::built_in();
     catalog.names().map(|name| catalog.scene(name).unwrap()).collect()

@@ -3,19 +3,17 @@
 #![cfg(unix)]
 
 use std::path::Path;
-use std::process::Command;
 use std::{env, fs};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::common::{Folder, GIVEWAY, in_repository, outcome};
 
 fn pages() -> Vec<(std::path::PathBuf, String)> {
-    let docs =
-        fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
     let paths = docs
-        .chain([Path::new(ROOT).join("README.md")])
+        .chain([in_repository("README.md")])
         .filter(|path| path.extension().is_some_and(|it| it == "md"));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -23,7 +21,7 @@ fn pages() -> Vec<(std::path::PathBuf, String)> {
 /// A page's blocks marked `sh` run in order, in an empty folder.
 #[test]
 fn every_page_can_be_followed() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_giveway")).parent().unwrap().to_owned();
+    let binaries = Path::new(GIVEWAY).parent().unwrap().to_owned();
     let search_path = env::join_paths(
         [binaries].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
     )
@@ -35,19 +33,11 @@ fn every_page_can_be_followed() {
             .step_by(2)
             .filter_map(|block| block.strip_prefix("sh\n"))
             .join("");
-        let folder = tempfile::tempdir().unwrap();
-        let mut bash = Command::new("bash");
-        bash.args(["-euxc", &script])
-            .current_dir(&folder)
-            .env("PATH", &search_path)
-            .env("GIVEWAY", ROOT);
-        let output = bash.output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}:\n{}",
-            page.display(),
-            String::from_utf8_lossy(&output.stderr)
-        );
+        let folder = Folder::new();
+        let mut bash = folder.command("bash", "-euxc");
+        bash.arg(&script).env("PATH", &search_path).env("GIVEWAY", in_repository(""));
+        let (status, printed) = outcome(&mut bash);
+        assert_eq!(status, 0, "{}:\n{printed}", page.display());
         !script.is_empty()
     });
     assert!(followed.count() >= 5);

@@ -1,10 +1,10 @@
 //! Going back and forth in a run never changes it.
 
-use giveway::Catalog;
 use giveway::sim::Timeline;
 use proptest::prelude::*;
 
-use crate::{every_scene, seeded};
+use crate::common::{scene, seeded};
+use crate::every_scene;
 
 #[test]
 fn every_scene_replays_to_the_same_states() {
@@ -26,9 +26,7 @@ fn every_scene_replays_to_the_same_states() {
 
 #[test]
 fn history_stays_small_and_keeps_its_beginning() {
-    let mut scene = Catalog::built_in().scene("junction").unwrap();
-    scene.set("strategy=none").unwrap();
-    let mut timeline = Timeline::new(scene.start().unwrap());
+    let mut timeline = Timeline::new(scene("junction", 1, &["strategy=none"]).start().unwrap());
     timeline.seek(200_000);
     let history = timeline.history();
     let ticks: Vec<u64> = history.series(0).map(|(tick, _)| tick).collect();
@@ -39,8 +37,7 @@ fn history_stays_small_and_keeps_its_beginning() {
 
 #[test]
 fn a_plotted_rate_shows_an_edit_at_once() {
-    let mut timeline =
-        Timeline::new(Catalog::built_in().scene("junction").unwrap().start().unwrap());
+    let mut timeline = Timeline::new(scene("junction", 1, &[]).start().unwrap());
     timeline.seek(10_000);
     let mut collisions = |edit: Option<&str>, tick| {
         edit.into_iter().for_each(|value| timeline.edit("infringement", value).unwrap());
@@ -68,9 +65,7 @@ proptest! {
             ("pinned", ""),
             ("window", "5"),
         ];
-        let mut scene = Catalog::built_in().scene("junction").unwrap();
-        scene.set("strategy=iron").unwrap();
-        scene.seed = seed;
+        let mut scene = scene("junction", seed, &["strategy=iron"]);
         let mut timeline = Timeline::new(scene.start().unwrap());
         for (tick, edit) in walk {
             timeline.seek(tick);

@@ -1,9 +1,9 @@
 //! Scene files: what is read, what is written, and how faults are told.
 
 use giveway::Catalog;
-use proptest::prelude::*;
 
-use crate::{every_scene, seeded};
+use crate::common::{Folder, assert_says, fuzz, utf_16};
+use crate::every_scene;
 
 fn fault(ron: &str) -> String {
     let started = Catalog::built_in().parse("mine.ron", ron).and_then(|scene| scene.start());
@@ -54,8 +54,7 @@ fn a_faulty_frame_is_told_too() {
             "recursion",
         ),
     ] {
-        let message = fault(ron);
-        assert!(message.contains(remedy), "{message}");
+        assert_says(&fault(ron), remedy);
     }
 }
 
@@ -74,17 +73,15 @@ fn every_scene_reads_back_from_what_it_writes() {
 
 #[test]
 fn a_file_saved_on_windows_gives_the_same_run() {
-    let (catalog, folder) = (Catalog::built_in(), tempfile::tempdir().unwrap());
+    let (catalog, folder) = (Catalog::built_in(), Folder::new());
     let hash = |name: &str| {
         let mut simulation = catalog.scene(name).unwrap().start().unwrap();
         simulation.run_to(100);
         simulation.state_hash()
     };
-    let text = format!("\u{feff}{}", catalog.source("junction").unwrap().replace('\n', "\r\n"));
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes(), &utf16] {
-        let path = folder.path().join("windows.ron");
-        std::fs::write(&path, bytes).unwrap();
+    let text = catalog.source("junction").unwrap().replace('\n', "\r\n");
+    for bytes in [format!("\u{feff}{text}").into_bytes(), utf_16(&text)] {
+        let path = folder.write("windows.ron", bytes);
         assert_eq!(hash(path.to_str().unwrap()), hash("junction"));
     }
 }
@@ -103,31 +100,17 @@ fn a_run_saved_in_format_1_still_replays_to_its_hash() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(1500))]
-
-    #[test]
-    fn a_damaged_scene_is_refused_or_runs_but_never_panics(
-        which: prop::sample::Index,
-        damage in prop::collection::vec((any::<prop::sample::Index>(), 0..4_usize, "[-0-9a-z+<>^v.,:;&|=()\"é\n ]{0,3}"), 1..4),
-    ) {
-        let catalog = Catalog::built_in();
-        let names: Vec<_> = catalog.names().collect();
-        let mut text: Vec<char> = catalog.source(names[which.index(names.len())]).unwrap().chars().collect();
-        for (place, length, insert) in damage {
-            let start = place.index(text.len());
-            text.splice(start..text.len().min(start + length), insert.chars());
-        }
-        let parsed = catalog.parse("damaged.ron", &String::from_iter(text));
-        match parsed.and_then(|scene| scene.start()) {
-            Ok(mut simulation) => {
+#[test]
+fn a_damaged_scene_runs_or_is_refused_by_name() {
+    let (catalog, folder) = (Catalog::built_in(), Folder::new());
+    for name in catalog.names() {
+        fuzz(&catalog.source(name).unwrap(), 250, |bytes, _| {
+            let scene = catalog.scene(folder.write("damaged.ron", bytes).to_str().unwrap());
+            let ran = scene.and_then(|scene| scene.start()).map(|mut simulation| {
                 simulation.run_to(20);
-                prop_assert_eq!(simulation.tick(), 20);
-            }
-            Err(error) => {
-                let message = format!("{error:#}");
-                prop_assert!(message.contains("damaged.ron"), "{}", message);
-            }
-        }
+                assert_eq!(simulation.tick(), 20);
+            });
+            ran.map_err(|error| assert_says(&format!("{error:#}"), "damaged.ron")).is_ok()
+        });
     }
 }

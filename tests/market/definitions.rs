@@ -8,7 +8,8 @@ use giveway::commitments::{
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
-use crate::{overhear, said, seeded};
+use crate::common::seeded;
+use crate::{overhear, said};
 
 fn terms(vocabulary: &Vocabulary, antecedent: &str, consequent: &str) -> Terms {
     let [antecedent, consequent] = [antecedent, consequent].map(|it| vocabulary.get(it).unwrap());
@@ -22,6 +23,14 @@ fn transaction(text: &str, semantics: Semantics) -> Ledger {
 
 fn complies(text: &str) -> bool {
     transaction(text, Semantics::Paper).complies()
+}
+
+/// Definition 6.2: whether every message of `interaction` is permitted.
+fn allows(policy: &Policy, interaction: &Interaction, specification: &Specification) -> bool {
+    let messages = &interaction.messages;
+    messages.iter().enumerate().all(|(at, message)| {
+        policy.permits(specification.meaning(message.word), message.speaker, &messages[..at])
+    })
 }
 
 #[test]
@@ -94,7 +103,7 @@ fn the_policy_of_section_6_3_allows_a_cancel_only_after_the_debtors_emergency() 
         sayer: Sayer::Debtor,
     }];
     let policy = Policy { rules };
-    let allows = |text| policy.allows(&said(&vocabulary, text), &specification);
+    let allows = |text| allows(&policy, &said(&vocabulary, text), &specification);
     assert!(allows("1:Offer 2:Pay 1:Emergency 1:Withdraw"));
     assert!(allows("1:Offer 2:Pay 2:Reject"));
     assert!(!allows("1:Offer 2:Pay 1:Withdraw 1:Emergency"));
@@ -118,7 +127,7 @@ fn generated_interactions_comply_with_their_specification_and_policy() {
         let truth = &community.specification;
         let audit = Audit::new(&seen, truth, semantics);
         assert!(audit.detached > 20 && audit.violations.is_empty(), "{variant} {seed}");
-        assert!(seen.iter().all(|it| community.policy.allows(it, truth)));
+        assert!(seen.iter().all(|it| allows(&community.policy, it, truth)));
         for (word, meaning) in truth.iter() {
             if let Some((operation, terms)) = meaning.parts() {
                 assert!(variant.has(operation) && !terms.mentions(word));

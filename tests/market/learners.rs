@@ -11,7 +11,13 @@ use proptest::prelude::{prop, prop_assert, prop_assert_eq, proptest};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::{overhear, rng, seeded};
+use crate::common::seeded;
+use crate::{overhear, rng};
+
+/// An interaction in which the two sides take turns.
+fn alternating(words: Vec<Word>) -> Interaction {
+    Side::BOTH.into_iter().cycle().zip(words).collect()
+}
 
 fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let values = values.collect_vec();
@@ -179,7 +185,7 @@ fn talk_without_commitments_gives_no_confident_create() {
                         said.splice(at..at, small_talk.sample(&mut rng, 2 * pairs).copied());
                     }
                 }
-                Interaction::alternating(said)
+                alternating(said)
             };
             let seen = real.iter().map(&mut talk).collect_vec();
             let beliefs = infer(&seen, &Policy::default()).beliefs;

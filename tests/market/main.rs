@@ -12,10 +12,6 @@ mod scene;
 use giveway::commitments::{Community, Interaction, Side, Variant, Vocabulary};
 use giveway::sim::{Seed, Stream};
 
-use crate::common::seeded;
-
-const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/market/data");
-
 fn rng(seed: u64) -> Stream {
     Seed::new(seed).stream("tests")
 }

@@ -1,9 +1,8 @@
 //! Logs, specifications and policies as files.
 
-use std::io::Write;
 use std::path::Path;
 
-use giveway::commitments::{Log, LogBuilder, Row, Semantics, Variant, Vocabulary};
+use giveway::commitments::{Learner, Log, LogBuilder, Policy, Row, Semantics, Variant, Vocabulary};
 use giveway::formats::Error;
 use giveway::formats::logs::{
     Case, LogOptions, read_log, read_policy, read_specification, write_log, write_policy,
@@ -11,7 +10,8 @@ use giveway::formats::logs::{
 };
 use proptest::prelude::*;
 
-use crate::{overhear, seeded};
+use crate::common::{Folder, fuzz, gzip, seeded, utf_16};
+use crate::overhear;
 
 const LOG: &str = "interaction,sender,receiver,word,punished
 1,Ann,Bob,Offer,true
@@ -32,9 +32,8 @@ Pay,none,,,paper,1
 const POLICY: &str = "antecedent,consequent,word,speaker\n*,Item,Sorry,debtor\nPay,*,Late,either\n";
 
 fn in_file<T>(bytes: impl AsRef<[u8]>, read: impl FnOnce(&Path) -> T) -> T {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    file.write_all(bytes.as_ref()).unwrap();
-    read(file.path())
+    let folder = Folder::new();
+    read(&folder.write("input", bytes))
 }
 
 fn log(bytes: impl AsRef<[u8]>, case: Option<Case>) -> Result<Log, Error> {
@@ -50,12 +49,6 @@ fn as_csv(log: &Log) -> String {
 
 #[test]
 fn a_log_reads_the_same_however_it_was_saved() {
-    let utf_16 = |text: &str| -> Vec<u8> {
-        let units = [0xfeff].into_iter().chain(text.encode_utf16());
-        units.flat_map(u16::to_le_bytes).collect()
-    };
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-    gzip.write_all(LOG_BY_MESSAGE.as_bytes()).unwrap();
     let forms: [Vec<u8>; _] = [
         LOG_BY_MESSAGE.into(),
         LOG_BY_INTERACTION.into(),
@@ -67,7 +60,7 @@ fn a_log_reads_the_same_however_it_was_saved() {
         LOG.replace("word", " Word ").replace("true", "TRUE").replace("1,Bob", "1,BOB").into(),
         utf_16(&LOG.replace(',', "\t")),
         utf_16(LOG_BY_MESSAGE),
-        gzip.finish().unwrap(),
+        gzip(LOG_BY_MESSAGE.as_bytes()),
     ];
     for (index, form) in forms.iter().enumerate() {
         assert_eq!(as_csv(&log(form, None).unwrap()), LOG, "form {index}");
@@ -113,43 +106,33 @@ fn a_specification_from_a_later_version_is_refused() {
     assert!(error.unwrap_err().message.contains("update Giveway"));
 }
 
-/// A sound file of any kind, with a few stretches replaced by bytes that matter to a parser.
-fn damaged() -> impl Strategy<Value = Vec<u8>> {
-    let samples = [LOG, LOG_BY_MESSAGE, LOG_BY_INTERACTION, SPECIFICATION, POLICY];
-    let byte = prop_oneof![prop::sample::select(b",;\t\"'\n\r{}[]:*\\ 0".to_vec()), any::<u8>()];
-    let damage = (any::<prop::sample::Index>(), 0..12_usize, prop::collection::vec(byte, 0..4));
-    (prop::sample::select(samples.to_vec()), prop::collection::vec(damage, 1..4)).prop_map(
-        |(sample, damages)| {
-            let mut bytes = sample.as_bytes().to_vec();
-            for (place, length, replacement) in damages {
-                let from = place.index(bytes.len());
-                bytes.splice(from..(from + length).min(bytes.len()), replacement);
-            }
-            bytes
-        },
-    )
+/// Reads a file as a log, a specification and a policy, and says which of them it passed for.
+fn read_as_each(path: &Path, known: &Vocabulary) -> [bool; 3] {
+    let log = read_log(path, &LogOptions::default()).map(|log| {
+        let lengths = log.interactions.iter().map(|it| it.messages.len());
+        assert!(lengths.eq(log.origins.iter().map(|it| it.lines.len())));
+        assert!(log.vocabulary.words().all(|word| !log.vocabulary.name(word).is_empty()));
+        Learner::with_parameters(None, &Policy::default()).catch_up(&log.interactions);
+    });
+    let mut vocabulary = known.clone();
+    let specification = read_specification(path, &mut vocabulary).map(|file| {
+        assert!(file.specification.words() <= vocabulary.len());
+    });
+    let policy = read_policy(path, &mut vocabulary).map(drop);
+    [log, specification, policy].map(|read| {
+        read.map_err(|error| assert!(error.path == path && error.line != Some(0), "{error}"))
+            .is_ok()
+    })
 }
 
-proptest! {
-    #![proptest_config(seeded(1500))]
-
-    #[test]
-    fn a_damaged_file_is_read_soundly_or_refused_by_name(bytes in damaged()) {
-        in_file(bytes, |path| {
-            let mut vocabulary = Vocabulary::default();
-            let log = read_log(path, &LogOptions::default()).map(|log| {
-                let lengths = log.interactions.iter().map(|it| it.messages.len());
-                assert!(lengths.eq(log.origins.iter().map(|it| it.lines.len())));
-                assert!(log.vocabulary.words().all(|word| !log.vocabulary.name(word).is_empty()));
-            });
-            let specification = read_specification(path, &mut vocabulary).map(|file| {
-                assert!(file.specification.words() <= vocabulary.len());
-            });
-            let policy = read_policy(path, &mut vocabulary).map(drop);
-            for error in [log, specification, policy].into_iter().filter_map(Result::err) {
-                assert!(error.path == path && error.line != Some(0), "{error}");
-            }
-        });
+#[test]
+fn a_damaged_file_is_read_soundly_or_refused_by_name() {
+    let vocabularies = [Vocabulary::default(), log(LOG, None).unwrap().vocabulary];
+    let kinds = [&[LOG, LOG_BY_MESSAGE, LOG_BY_INTERACTION][..], &[SPECIFICATION], &[POLICY]];
+    for (kind, samples) in kinds.into_iter().enumerate() {
+        for (good, known) in itertools::iproduct!(samples, &vocabularies) {
+            fuzz(good, 500, |bytes, _| in_file(bytes, |path| read_as_each(path, known)[kind]));
+        }
     }
 }
 

@@ -1,15 +1,14 @@
 //! The market as a world.
 
-use giveway::Catalog;
 use giveway::commitments::{Audit, Method};
 use giveway::sim::{EventKind, Simulation, Timeline};
-use giveway::worlds::market::{Custom, Link, Meeting, Newcomer, Phase, Tally};
+use giveway::worlds::market::{Custom, Link, Meeting, Newcomer, Phase};
 use itertools::Itertools;
 
+use crate::common::scene;
+
 fn start(settings: &[&str]) -> Simulation {
-    let mut scene = Catalog::built_in().scene("market").unwrap();
-    settings.iter().for_each(|setting| scene.set(setting).unwrap());
-    scene.start().unwrap()
+    scene("market", 1, settings).start().unwrap()
 }
 
 fn finish(settings: &[&str]) -> Simulation {
@@ -76,7 +75,7 @@ fn live_links_are_exactly_the_commitments_of_each_meeting() {
 fn only_careless_traders_violate_and_each_violation_is_an_event() {
     let mut simulation = start(&["stalls=1", "interactions=120"]);
     simulation.run_to(400);
-    assert_eq!(simulation.world().resource::<Tally>().violated, 0);
+    assert_eq!(simulation.report().fields["violated"], 0);
 
     simulation.edit("carelessness", "1").unwrap();
     let mut conflicts = 0;
@@ -91,7 +90,7 @@ fn only_careless_traders_violate_and_each_violation_is_an_event() {
     let audit = Audit::new(&heard, &community.specification, community.semantics);
     assert!(conflicts > 10);
     assert_eq!(audit.violations.len(), conflicts);
-    assert_eq!(world.resource::<Tally>().violated, conflicts as u64);
+    assert_eq!(simulation.report().fields["violated"], conflicts);
 }
 
 #[test]

@@ -1,112 +1,109 @@
 //! The real window under Xvfb, worked with xdotool and watched through its pixels.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use giveway::Catalog;
 use giveway::scene::Scene;
 
-use crate::{eventually, frame_count, giveway, json, output};
+use crate::common::{Folder, Running, eventually, succeed};
+use crate::{ffmpeg, frame_count};
 
 /// Places in the window at 1280x720.
-const INFRINGEMENT_SLIDER: (u32, u32) = (180, 98);
-const TIMELINE: (u32, u32) = (900, 567);
-const FIRST_NORM: (u32, u32) = (990, 125);
+const INFRINGEMENT_SLIDER: &str = "180 98";
+const TIMELINE: &str = "900 567";
+const FIRST_NORM: &str = "990 125";
+const CORNER: &str = "2 718";
 /// Regions, as ffmpeg crops them.
 const STAGE: &str = "600:400:280:90";
+const FIRST_PARAMETER: &str = "220:40:0:66";
 const SIDE_PANEL: &str = "320:400:950:90";
 
-/// A child that does not outlive the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+/// Pixels do not say when an animation is over, so a picture is at rest if it lasts this long.
+const REST: Duration = Duration::from_millis(700);
 
 struct Desktop {
+    folder: Folder,
     display: String,
     _server: Running,
 }
 
 impl Desktop {
     fn start() -> Self {
-        let mut xvfb = Command::new("Xvfb");
-        let mut server = Running(
-            xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24"])
-                .stdout(Stdio::piped())
-                .spawn()
-                .unwrap(),
-        );
+        let folder = Folder::new();
+        let mut xvfb = folder.command("Xvfb", "-displayfd 1 -screen 0 1280x720x24");
+        let mut server = Running::start(xvfb.stdout(Stdio::piped()));
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { display: format!(":{number}"), _server: server }
+        Self { folder, display: format!(":{number}"), _server: server }
+    }
+
+    /// Starts `giveway`, and waits until its window is drawn and has the keyboard.
+    fn open(&self, line: &str) -> Running {
+        let empty = self.pixels(STAGE);
+        let app = Running::start(self.folder.giveway(line).env("DISPLAY", &self.display));
+        self.at_rest(STAGE, "the window", |now| now != empty);
+        let window = self.xdotool("search --name Giveway");
+        self.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", window.trim()));
+        app
     }
 
     fn xdotool(&self, script: &str) -> String {
-        String::from_utf8(output(
-            Command::new("xdotool").args(script.split(' ')).env("DISPLAY", &self.display),
-        ))
-        .unwrap()
+        succeed(self.folder.command("xdotool", script).env("DISPLAY", &self.display))
     }
 
     fn pixels(&self, region: &str) -> Vec<u8> {
-        let mut ffmpeg = Command::new("ffmpeg");
-        ffmpeg.args([
-            "-v",
-            "error",
-            "-f",
-            "x11grab",
-            "-draw_mouse",
-            "0",
-            "-i",
-            &self.display,
-            "-frames:v",
-            "1",
-        ]);
-        output(ffmpeg.args([
-            "-vf",
-            &format!("crop={region}"),
-            "-pix_fmt",
-            "gray",
-            "-f",
-            "rawvideo",
-            "-",
-        ]))
+        let grab = format!("-f x11grab -draw_mouse 0 -i {} -frames:v 1", self.display);
+        ffmpeg(&self.folder, &format!("{grab} -vf crop={region} -pix_fmt gray"))
     }
 
-    /// Does something, and waits until `region` has changed and come to rest.
-    fn changing(&self, region: &str, what: &str, act: impl FnOnce()) -> Vec<u8> {
-        let before = self.pixels(region);
-        act();
+    /// Waits until `region` has come to rest on a picture that is `wanted`.
+    fn at_rest(&self, region: &str, what: &str, wanted: impl Fn(&[u8]) -> bool) {
         eventually(what, || {
-            let now = self.pixels(region);
-            std::thread::sleep(Duration::from_millis(700));
-            (now != before && now == self.pixels(region)).then_some(now)
-        })
+            let now = Some(self.pixels(region)).filter(|now| wanted(now))?;
+            std::thread::sleep(REST);
+            (now == self.pixels(region)).then_some(())
+        });
     }
 
-    /// The button is held for a moment, as a finger would. Then the pointer gets out of the way, so
-    /// that no tooltip comes up.
-    fn click(&self, (x, y): (u32, u32)) {
-        self.xdotool(&format!(
-            "mousemove {x} {y} sleep 0.5 mousedown 1 sleep 0.4 mouseup 1 sleep 0.5 mousemove 2 718"
-        ));
+    /// Runs an xdotool script, and waits until `region` has changed.
+    fn change(&self, region: &str, script: &str) {
+        let before = self.pixels(region);
+        self.xdotool(script);
+        self.at_rest(region, &format!("the effect of `{script}`"), |now| now != before);
+    }
+
+    /// Holds the button down on a slider until `region` has changed.
+    fn slide(&self, region: &str, place: &str) {
+        self.change(region, &format!("mousemove {place} mousedown 1"));
+        self.xdotool("mouseup 1");
+        // Were the pointer to leave in the same frame, the slider would follow it.
+        self.at_rest(region, "the release", |_| true);
+        self.withdraw_pointer(region);
+    }
+
+    fn click(&self, region: &str, place: &str) {
+        self.change(region, &format!("mousemove {place} click 1"));
+        self.withdraw_pointer(region);
+    }
+
+    /// So that no tooltip or highlight is in the picture.
+    fn withdraw_pointer(&self, region: &str) {
+        self.xdotool(&format!("mousemove {CORNER}"));
+        self.at_rest(region, "the pointer to leave", |_| true);
     }
 
     /// Opens a file dialog by its key, and replaces the path in it.
-    fn choose_file(&self, key: &str, path: &Path) {
-        self.changing(STAGE, "the dialog", || _ = self.xdotool(&format!("key {key}")));
-        self.xdotool(&format!("type {}", path.display()));
-        self.xdotool("sleep 0.5 key Return");
+    fn choose_file(&self, key: &str, name: &str) {
+        self.change(STAGE, &format!("key {key}"));
+        self.change(STAGE, &format!("type '{}'", self.folder.path(name).display()));
+        self.xdotool("key Return");
     }
 
-    fn save(&self, path: &Path) -> Scene {
-        self.choose_file("s", path);
+    fn save(&self, name: &str) -> Scene {
+        self.choose_file("s", name);
+        let path = self.folder.path(name);
         eventually("the saved run", || Catalog::built_in().scene(path.to_str().unwrap()).ok())
     }
 }
@@ -114,50 +111,35 @@ impl Desktop {
 #[test]
 #[ignore = "needs a graphics adapter, Xvfb, xdotool and ffmpeg"]
 fn a_user_rewinds_moves_a_slider_inspects_saves_reopens_and_records() {
-    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
-    let file = |name: &str| folder.path().join(name);
-    let mut app = None;
-    desktop.changing(STAGE, "the window", || {
-        let args = ["junction", "--set", "strategy=iron", "--set", "verdict=false", "--at", "300"];
-        app = Some(Running(giveway().args(args).env("DISPLAY", &desktop.display).spawn().unwrap()));
-    });
-    let window = desktop.xdotool("search --name Giveway");
-    desktop.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", window.trim()));
+    let desktop = Desktop::start();
+    let mut app = desktop.open("junction --set strategy=iron --set verdict=false --at 300");
 
-    desktop.changing(STAGE, "the rewind", || desktop.click(TIMELINE));
-    desktop.changing("220:40:0:66", "the slider", || desktop.click(INFRINGEMENT_SLIDER));
-    desktop.changing(STAGE, "the steps", || _ = desktop.xdotool("key Right Right Right"));
+    desktop.slide(STAGE, TIMELINE);
+    desktop.slide(FIRST_PARAMETER, INFRINGEMENT_SLIDER);
+    desktop.change(STAGE, "key Right Right Right");
     let cards = desktop.pixels(SIDE_PANEL);
-    desktop.changing(SIDE_PANEL, "the inspector", || desktop.click(FIRST_NORM));
-    assert!(
-        desktop.changing(SIDE_PANEL, "the cards", || _ = desktop.xdotool("key Escape")) == cards
-    );
+    desktop.click(SIDE_PANEL, FIRST_NORM);
+    assert!(desktop.pixels(SIDE_PANEL) != cards, "the inspector is open");
+    desktop.xdotool("key Escape");
+    desktop.at_rest(SIDE_PANEL, "the cards", |now| now == cards);
 
-    let saved = desktop.save(&file("first.ron"));
+    let saved = desktop.save("first.ron");
     let [edit] = &saved.edits[..] else { panic!("one edit was made, not {:?}", saved.edits) };
     assert!(
         edit.key == "infringement" && (20..300).contains(&edit.tick) && saved.tick == edit.tick + 3,
         "{edit:?}"
     );
-    let headless = json(giveway().arg("run").arg(file("first.ron")).args([
-        "--ticks",
-        &saved.tick.to_string(),
-        "--json",
-    ]));
+    let headless = desktop.folder.json(&format!("run first.ron --ticks {}", saved.tick));
     assert_eq!(headless["state_hash"].as_str(), saved.state_hash.as_deref());
 
-    desktop.changing(SIDE_PANEL, "another seed", || _ = desktop.xdotool("key n"));
-    desktop.choose_file("o", &file("first.ron"));
-    eventually("the reopened run", || (desktop.pixels(SIDE_PANEL) == cards).then_some(()));
-    assert_eq!(desktop.save(&file("second.ron")).to_ron(), saved.to_ron());
+    desktop.change(SIDE_PANEL, "key n");
+    desktop.choose_file("o", "first.ron");
+    desktop.at_rest(SIDE_PANEL, "the reopened run", |now| now == cards);
+    assert_eq!(desktop.save("second.ron").to_ron(), saved.to_ron());
 
     // The recording is closed by the window's own shutting down, with the frames it has.
-    desktop.choose_file("v", &file("film.mp4"));
-    eventually("the recording", || {
-        std::fs::metadata(file("film.mp4")).ok().filter(|video| video.len() > 200_000)
-    });
-    let mut app = app.unwrap();
-    output(Command::new("kill").args(["-s", "INT", &app.0.id().to_string()]));
-    assert!(eventually("the window to close", || app.0.try_wait().unwrap()).success());
-    assert!(frame_count(&file("film.mp4")) > 30);
+    desktop.choose_file("v", "film.mp4");
+    app.wait_until_written(&desktop.folder.path("film.mp4"), 200_000);
+    assert!(app.stop_with("INT").success());
+    assert!(frame_count(&desktop.folder, "film.mp4") > 30);
 }

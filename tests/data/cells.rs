@@ -1,27 +1,12 @@
-//! Trace files are read rightly, or refused with the cause.
+//! A table's cells: how they are read or refused, and how norms and objectives meet them.
 
-use giveway::formats::traces::{self, Layout};
-use giveway::revision::{Objective, Traces};
+use giveway::formats::traces::Layout;
+use giveway::revision::Objective;
 
-use crate::{norm, violators};
+use crate::common::{assert_says, norm, violators};
+use crate::{as_csv, read, read_all};
 
 const CLEAN: &str = "trace,t,speed,type,label\na,1,50.5,car,positive\na,2,70,car,positive\nb,1,90,truck,negative\nb,2,60,truck,negative\n";
-
-fn read_as(text: &str, layout: &Layout) -> Result<Traces, String> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, text).unwrap();
-    traces::read(&[file.path().into()], layout).map_err(|error| error.to_string())
-}
-
-fn read(text: &str) -> Result<Traces, String> {
-    read_as(text, &Layout::default())
-}
-
-fn written(traces: &Traces) -> String {
-    let mut bytes = Vec::new();
-    traces::write(traces, &mut bytes).unwrap();
-    String::from_utf8(bytes).unwrap()
-}
 
 #[test]
 fn a_file_as_people_save_it_reads_as_the_clean_one() {
@@ -40,7 +25,7 @@ fn a_file_as_people_save_it_reads_as_the_clean_one() {
             .into(),
     ];
     for text in variants {
-        assert_eq!(written(&read(&text).unwrap()), CLEAN, "{text}");
+        assert_eq!(as_csv(&read(&text).unwrap()), CLEAN, "{text}");
     }
 }
 
@@ -48,16 +33,17 @@ fn a_file_as_people_save_it_reads_as_the_clean_one() {
 fn an_order_column_puts_states_in_order() {
     let text =
         "trace,t,speed,type,label\na,2,70,car,1\nb,2,60,truck,0\nb,1,90,truck,0\na,1,50.5,car,1\n";
-    let by =
-        |column: &str| read_as(text, &Layout { order: Some(column.into()), ..Layout::default() });
-    assert_eq!(written(&by("t").unwrap()), CLEAN);
+    let by = |column: &str| {
+        read_all(&[text], &Layout { order: Some(column.into()), ..Layout::default() })
+    };
+    assert_eq!(as_csv(&by("t").unwrap()), CLEAN);
     assert!(by("type").unwrap_err().contains("only numbers or ISO dates"));
 }
 
 #[test]
 fn an_empty_cell_is_unknown_and_not_zero() {
     for blank in ["", "NA", "nan"] {
-        let traces = read(&CLEAN.replace("70", blank)).unwrap();
+        let traces = read(CLEAN.replace("70", blank)).unwrap().traces;
         assert_eq!(violators(&traces, &norm("(always, speed<=10, never)")), [0; 0]);
         assert_eq!(violators(&traces, &norm("(always, speed>=80, never)")), [2]);
         assert!(
@@ -78,14 +64,13 @@ fn what_cannot_be_read_rightly_is_refused_with_its_line() {
         (CLEAN.replace("trace", "vehicle"), "--id-column"),
     ];
     for (text, expected) in cases {
-        let message = read(&text).unwrap_err();
-        assert!(message.contains(expected), "{message}");
+        assert_says(&read(text).unwrap_err(), expected);
     }
 }
 
 #[test]
 fn a_norm_that_does_not_fit_the_columns_is_refused_or_questioned() {
-    let traces = read(CLEAN).unwrap();
+    let traces = read(CLEAN).unwrap().traces;
     let refusal = |text| traces.violations(&norm(text)).unwrap_err().to_string();
     assert!(refusal("(always, sped>=1, never)").contains("did you mean `speed`?"));
     assert!(refusal("(type>=1, always, never)").contains("holds car, truck"));
@@ -101,7 +86,7 @@ fn a_norm_that_does_not_fit_the_columns_is_refused_or_questioned() {
 
 #[test]
 fn an_objective_labels_whole_traces() {
-    let mut traces = read(CLEAN).unwrap();
+    let mut traces = read(CLEAN).unwrap().traces;
     let mut labels =
         |text: &str| text.parse::<Objective>()?.label(&mut traces).and_then(|()| traces.labels());
     assert_eq!(labels("max(speed) > 80 & last(speed) <= 60").unwrap(), [false, true]);
