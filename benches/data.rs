@@ -7,74 +7,58 @@ mod common;
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Write};
 use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use quick_xml::events::Event;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
-use crate::common::peak_kilobytes;
-
-/// Set for a copy of this program that is to be `giveway`, and to say how much memory it took.
-const AS_COMMAND: &str = "GIVEWAY_BENCH_COMMAND";
+use crate::common::{Folder, figure, measure, python};
 
 type Out = BufWriter<File>;
 
-fn main() -> Result<ExitCode> {
-    if std::env::var_os(AS_COMMAND).is_some() {
-        let status = giveway::cli::main(giveway::Catalog::built_in());
-        if let Some(peak) = peak_kilobytes("self") {
-            eprint!("{peak}");
-        }
-        return Ok(status);
-    }
+fn main() -> Result<()> {
     println!(
         "{:46}{:>7}{:>8}{:>7}{:>9}{:>13}{:>13}",
         "", "MB", "s", "MB/s", "peak MB", "parser MB/s", "Python MB/s"
     );
-    let by_section = ["check", "--norm", "(section>=2 & type=truck, speed>=90km/h, section>=7)"];
-    let by_km = ["revise", "--norm", "(km>=7 & type=car, speed>=108, km>=8)"];
-    let by_event = ["check", "--norm", r#"("concept:name"=a1, cost>=90, "concept:name"=a2)"#];
-    measure("revise, CSV, 100,000 traces", &by_km, |out| table(out, 100_000))?;
-    measure("revise, CSV, 1,000,000 traces", &by_km, |out| table(out, 1_000_000))?;
-    measure("check, SUMO XML, 3,000 vehicles", &by_section, |out| sumo(out, 3_000, 1, true))?;
-    measure("check, SUMO XML, 30,000 vehicles", &by_section, |out| sumo(out, 30_000, 1, true))?;
-    measure("check, SUMO XML, 3,000 vehicles, 0.1 s steps", &by_section, |out| {
+    let by_section = "check --norm '(section>=2 & type=truck, speed>=90km/h, section>=7)'";
+    let by_km = "revise --norm '(km>=7 & type=car, speed>=108, km>=8)'";
+    let by_event = r#"check --norm '("concept:name"=a1, cost>=90, "concept:name"=a2)'"#;
+    row("revise, CSV, 100,000 traces", by_km, |out| table(out, 100_000))?;
+    row("revise, CSV, 1,000,000 traces", by_km, |out| table(out, 1_000_000))?;
+    row("check, SUMO XML, 3,000 vehicles", by_section, |out| sumo(out, 3_000, 1, true))?;
+    row("check, SUMO XML, 30,000 vehicles", by_section, |out| sumo(out, 30_000, 1, true))?;
+    row("check, SUMO XML, 3,000 vehicles, 0.1 s steps", by_section, |out| {
         sumo(out, 3_000, 10, true)
     })?;
-    measure("check, SUMO CSV, 3,000 vehicles", &by_section, |out| sumo(out, 3_000, 1, false))?;
-    measure("check, SUMO CSV, 30,000 vehicles", &by_section, |out| sumo(out, 30_000, 1, false))?;
-    measure("check, XES, 5,000 traces", &by_event, |out| event_log(out, 5_000))?;
-    measure("check, XES, 50,000 traces", &by_event, |out| event_log(out, 50_000))?;
-    measure("revise, .trace, 10,000 traces", &["revise"], |out| ltl(out, 10_000))?;
-    measure("revise, .trace, 100,000 traces", &["revise"], |out| ltl(out, 100_000))?;
-    Ok(ExitCode::SUCCESS)
+    row("check, SUMO CSV, 3,000 vehicles", by_section, |out| sumo(out, 3_000, 1, false))?;
+    row("check, SUMO CSV, 30,000 vehicles", by_section, |out| sumo(out, 30_000, 1, false))?;
+    row("check, XES, 5,000 traces", by_event, |out| event_log(out, 5_000))?;
+    row("check, XES, 50,000 traces", by_event, |out| event_log(out, 50_000))?;
+    row("revise, .trace, 10,000 traces", "revise", |out| ltl(out, 10_000))?;
+    row("revise, .trace, 100,000 traces", "revise", |out| ltl(out, 100_000))?;
+    Ok(())
 }
 
-fn measure(name: &str, words: &[&str], write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
-    let file = tempfile::NamedTempFile::new()?;
-    let mut out = BufWriter::new(file.reopen()?);
+/// Writes a file, runs `giveway` on it, and prints what that took.
+fn row(name: &str, line: &str, write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
+    let folder = Folder::new();
+    let file = folder.path("input");
+    let mut out = BufWriter::new(File::create(&file)?);
     write(&mut out)?;
     out.flush()?;
-    let megabytes = file.path().metadata()?.len() as f64 / 1e6;
-
-    let start = Instant::now();
-    let mut command = Command::new(std::env::current_exe()?);
-    let output = command.env(AS_COMMAND, "1").args(words).arg(file.path()).output()?;
-    let (seconds, said) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
-    ensure!(matches!(output.status.code(), Some(0 | 1)), "{name}: {said}");
-    let peak = said.split_whitespace().next().and_then(|kilobytes| kilobytes.parse::<f64>().ok());
+    let megabytes = file.metadata()?.len() as f64 / 1e6;
+    let run = measure(folder.giveway(line).arg(&file))?;
+    let (seconds, peak) = (run.seconds, figure(run.peak_megabytes, 0));
 
     let is_xml = name.contains("XML") || name.contains("XES");
     let is_parsed = is_xml || name.contains("CSV");
-    let parser = is_parsed.then(|| parse_only(file.path(), is_xml)).transpose()?;
-    let python = (is_parsed && megabytes < 50.0).then(|| python(file.path(), is_xml)).flatten();
-    let figure = |figure: Option<f64>| figure.map_or("-".into(), |figure| format!("{figure:.0}"));
+    let parser = is_parsed.then(|| parse_only(&file, is_xml)).transpose()?;
+    let python = (is_parsed && megabytes < 50.0).then(|| parse_in_python(&file, is_xml)).flatten();
     let [own, parser, python] =
-        [Some(seconds), parser, python].map(|it| figure(it.map(|seconds| megabytes / seconds)));
-    let peak = figure(peak.map(|kilobytes| kilobytes * 1.024e-3));
+        [Some(seconds), parser, python].map(|it| figure(it.map(|seconds| megabytes / seconds), 0));
     println!("{name:46}{megabytes:>7.0}{seconds:>8.2}{own:>7}{peak:>9}{parser:>13}{python:>13}");
     Ok(())
 }
@@ -101,7 +85,7 @@ fn parse_only(path: &Path, is_xml: bool) -> Result<f64> {
 }
 
 /// The seconds that `iterparse` or pandas takes, without starting Python or importing them.
-fn python(path: &Path, is_xml: bool) -> Option<f64> {
+fn parse_in_python(path: &Path, is_xml: bool) -> Option<f64> {
     let (import, work) = match is_xml {
         true => (
             "xml.etree.ElementTree as xml",
@@ -112,15 +96,8 @@ fn python(path: &Path, is_xml: bool) -> Option<f64> {
     let script = format!(
         "import sys, time, {import}\nstart = time.time()\n{work}\nprint(time.time() - start)"
     );
-    ["/usr/bin/python3", "python3"].into_iter().find_map(|program| {
-        let output = Command::new(program)
-            .args(["-c", &script])
-            .arg(path)
-            .stderr(Stdio::null())
-            .output()
-            .ok()?;
-        String::from_utf8(output.stdout).ok()?.trim().parse().ok()
-    })
+    let run = measure(std::process::Command::new(python()).args(["-c", &script]).arg(path)).ok()?;
+    run.stdout.trim().parse().ok()
 }
 
 /// Ten states a trace. A truck that goes fast is mostly negative.

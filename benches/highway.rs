@@ -5,25 +5,21 @@
 mod common;
 
 use std::fmt::Write as _;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::process::{Command, Stdio};
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use giveway::Catalog;
+use anyhow::{Context, Result};
 use giveway::formats::traces;
 use giveway::param::Settings;
 use giveway::revision::{Method, Norm, Request};
 use giveway::sim::{Seed, Simulation};
-use giveway::worlds::highway::{self, Law, Rounds, paper_settings, positive_share};
+use giveway::worlds::highway::{self, Law, paper_settings, positive_share};
 use itertools::{Itertools, iproduct};
 use rand::RngExt;
 
-use crate::common::{peak_kilobytes, timed};
+use crate::common::{Folder, figure, is_asked, measure, scene, timed};
 
 fn main() -> Result<()> {
-    let is_asked = |word: &str| std::env::args().any(|argument| argument == word);
     if is_asked("starts") {
         return steer_from_random_norms();
     } else if is_asked("grid") {
@@ -35,20 +31,15 @@ fn main() -> Result<()> {
 }
 
 /// A scene run to its end, and the seconds that took.
-fn run(scene: &str, seed: u64, settings: &[&str]) -> Result<(Simulation, f64)> {
-    let mut scene = Catalog::built_in().scene(scene)?;
-    scene.seed = seed;
-    for setting in settings {
-        scene.set(setting)?;
-    }
-    let mut simulation = scene.start()?;
+fn run(name: &str, seed: u64, settings: &[&str]) -> Result<(Simulation, f64)> {
+    let mut simulation = scene(name, seed, settings).start()?;
     let (seconds, ()) = timed(|| simulation.run());
     Ok((simulation, seconds))
 }
 
 fn simulation() -> Result<()> {
     let (simulation, seconds) = run("highway-10km", 1, &["rounds=1", "vehicles=15000"])?;
-    let ours = simulation.world().resource::<Rounds>().vehicle_steps as f64 / seconds;
+    let ours = simulation.report().fields["vehicle_steps"].as_f64().context("no steps")? / seconds;
     println!("highway-10km, vehicle updates a second  {ours:>12.0}");
     match sumo() {
         Ok(theirs) => println!(
@@ -65,7 +56,7 @@ fn simulation() -> Result<()> {
 
 /// SUMO's own count of its vehicle updates a second, with no output, monitoring or emissions to compute.
 fn sumo() -> Result<f64> {
-    let folder = tempfile::tempdir()?;
+    let folder = Folder::new();
     let nodes =
         (0..=10).map(|km| format!(r#"<node id="n{km}" x="{}" y="0"/>"#, km * 1000)).join("\n");
     let edges = (1..=10)
@@ -87,21 +78,11 @@ fn sumo() -> Result<f64> {
         )?;
     }
     for (name, body) in [("nodes", nodes), ("edges", edges), ("routes", routes)] {
-        fs::write(
-            folder.path().join(format!("{name}.xml")),
-            format!("<{name}>\n{body}\n</{name}>"),
-        )?;
+        folder.write(&format!("{name}.xml"), format!("<{name}>\n{body}\n</{name}>"));
     }
-    let call = |program, arguments: &str| {
-        Command::new(program)
-            .args(arguments.split(' '))
-            .current_dir(&folder)
-            .output()
-            .context(program)
-    };
-    call("netconvert", "-n nodes.xml -e edges.xml -o net.xml -X never")?;
+    measure(&mut folder.command("netconvert", "-n nodes.xml -e edges.xml -o net.xml -X never"))?;
     let arguments = "-n net.xml -r routes.xml --max-depart-delay 0 --collision.action none -X never --no-step-log --duration-log.statistics";
-    let log = String::from_utf8(call("sumo", arguments)?.stdout)?;
+    let log = measure(&mut folder.command("sumo", arguments))?.stdout;
     Ok(log
         .lines()
         .find_map(|line| line.trim().strip_prefix("UPS: "))
@@ -140,36 +121,20 @@ fn searches() -> Result<()> {
 
 fn a_million_traces() -> Result<()> {
     let norms: Vec<Norm> = vec!["(km>=7 & type=car, speed>=108, km>=8)".parse()?];
-    let file = tempfile::NamedTempFile::new()?;
-    let mut out = BufWriter::new(File::create(&file)?);
+    let folder = Folder::new();
+    let mut out = BufWriter::new(File::create(folder.path("traces.csv"))?);
     traces::write(
         &highway::simulate(&paper_settings(), &norms, Seed::new(1), 1_000_000)?,
         &mut out,
     )?;
     out.flush()?;
     for method in Method::NAMES {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_giveway"));
-        command.arg("revise").arg(file.path()).env("RAYON_NUM_THREADS", "1");
-        command.args(["--norm", &norms[0].to_string(), "--method", method]);
-        let (seconds, peak) = timed(|| peak_memory(&mut command));
-        let memory = peak?.map_or("not measured".into(), |kb| format!("{} MB", kb / 1024));
+        let line = format!("revise traces.csv --norm '{}' --method {method}", norms[0]);
+        let run = measure(folder.giveway(&line).env("RAYON_NUM_THREADS", "1"))?;
         let name = format!("revise a million traces from CSV, {method}");
-        println!("{name:<40}{seconds:>12.2} s, memory {memory}");
+        println!("{name:<40}{:>12.2} s, memory {} MB", run.seconds, figure(run.peak_megabytes, 0));
     }
     Ok(())
-}
-
-/// Runs `command`, and returns the most memory that it held, in kB, where Linux's `/proc` tells.
-fn peak_memory(command: &mut Command) -> Result<Option<u64>> {
-    let (mut child, mut peak) = (command.stdout(Stdio::null()).spawn()?, None);
-    loop {
-        if let Some(status) = child.try_wait()? {
-            ensure!(status.success(), "{command:?} failed");
-            return Ok(peak);
-        }
-        peak = peak.max(peak_kilobytes(child.id()));
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 /// The positive share under `norms` on seeds that neither the run nor its rehearsals have seen.
@@ -186,10 +151,8 @@ fn steer_from_random_norms() -> Result<()> {
         for seed in 1..=100 {
             let (simulation, seconds) =
                 run("highway", seed, &["norms=random", &format!("reviser={reviser}")])?;
-            jams += u32::from(
-                simulation.world().resource::<Rounds>().finished()[0].confusion.positive_share()
-                    < 0.1,
-            );
+            let first_round = &simulation.report().fields["by_round"][0];
+            jams += u32::from(first_round["positive_share"].as_f64().context("no round")? < 0.1);
             shares.push(fresh_share(
                 &paper_settings(),
                 simulation.world().resource::<Law>().norms(),

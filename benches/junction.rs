@@ -2,14 +2,12 @@
 
 mod common;
 
-use std::process::Command;
 use std::time::Instant;
 
-use giveway::Catalog;
 use giveway::worlds::junction::Tally;
 use itertools::Itertools;
 
-use crate::common::{median, timed};
+use crate::common::{median_seconds, scene};
 
 const FROM_LEFT: &str = "left(car-heading-right)";
 const FROM_RIGHT: &str = "right(car-heading-left)";
@@ -21,14 +19,14 @@ const QUEUE: &str = "front(car-heading-left) & right(car-heading-left)";
 fn main() -> anyhow::Result<()> {
     println!("`giveway run junction --ticks 500000`, without verdicts");
     for setting in ["strategy=iron", "strategy=base", "strategy=cover", "audit=false"] {
-        let run = "run junction --ticks 500000 --set verdict=false --set".split(' ');
-        let seconds = median_seconds(&run.chain([setting]).collect_vec())?;
+        let run = format!("run junction --ticks 500000 --set verdict=false --set {setting}");
+        let seconds = median_seconds(3, &run)?;
         println!("  {setting:24}{:>10.0} ticks/s", 500_000.0 / seconds);
     }
 
     println!("\n`giveway run SCENE`, with audits, verdict and explanations");
     for scene in ["junction", "t-junction", "city", "emergency", "lights"] {
-        println!("  {scene:24}{:>10.2} s", median_seconds(&["run", scene])?);
+        println!("  {scene:24}{:>10.2} s", median_seconds(3, &format!("run {scene}"))?);
     }
 
     println!("\n`giveway verify junction`, with what fails without each norm");
@@ -39,7 +37,7 @@ fn main() -> anyhow::Result<()> {
         ("collision", &[FROM_LEFT, AHEAD, EXIT]),
         ("collision after a stall", &[FROM_LEFT, AHEAD, RING]),
     ] {
-        let seconds = median_seconds(&["verify", "junction", "--norm", &norms(system)])?;
+        let seconds = median_seconds(3, &format!("verify junction --norm '{}'", norms(system)))?;
         println!("  {name:24}{seconds:>10.2} s");
     }
 
@@ -56,27 +54,11 @@ fn norms(preconditions: &[&str]) -> String {
     preconditions.iter().map(|it| format!("{it} -> prh(go)")).join(";")
 }
 
-/// Of three runs of the binary.
-fn median_seconds(arguments: &[&str]) -> anyhow::Result<f64> {
-    let run = |_| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_giveway"));
-        let (seconds, output) = timed(|| command.args(arguments).output());
-        let complaint = String::from_utf8(output?.stderr)?;
-        anyhow::ensure!(complaint.is_empty(), "{complaint}");
-        Ok(seconds)
-    };
-    Ok(median((0..3).map(run).try_collect()?))
-}
-
 /// The mean number of cars, and the time for each, once the grid has filled.
 fn cost_of_a_car(side: u64) -> anyhow::Result<(f64, f64)> {
-    let mut scene = Catalog::built_in().scene("junction")?;
-    for setting in
-        [&format!("columns={side}"), &format!("rows={side}"), "strategy=iron", "verdict=false"]
-    {
-        scene.set(setting)?;
-    }
-    let mut simulation = scene.start()?;
+    let (columns, rows) = (format!("columns={side}"), format!("rows={side}"));
+    let settings = [&columns, &rows, "strategy=iron", "verdict=false"];
+    let mut simulation = scene("junction", 1, &settings).start()?;
     simulation.run_to(3_000);
     let car_ticks =
         |simulation: &giveway::sim::Simulation| simulation.world().resource::<Tally>().car_ticks;

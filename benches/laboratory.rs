@@ -5,8 +5,7 @@
 
 mod common;
 
-use std::process::Command;
-
+use anyhow::{Context, Result};
 use giveway::Catalog;
 use giveway::sim::{Stream, Timeline};
 use giveway::worlds::junction::Tally;
@@ -14,41 +13,47 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
-use crate::common::{median, timed};
+use crate::common::{
+    Folder, GIVEWAY, figure, is_asked, measure, median, median_seconds, scene, timed,
+};
 
-fn main() -> anyhow::Result<()> {
-    let start_up =
-        (0..20).map(|_| Ok(giveway("run junction --ticks 0 --set verdict=false --json")?.0));
-    let start_up: anyhow::Result<_> = start_up.collect();
-    println!("Start-up, median of 20: {:.1} ms", 1e3 * median(start_up?));
+fn main() -> Result<()> {
+    let start_up = median_seconds(20, "run junction --ticks 0 --set verdict=false --json")?;
+    println!("Start-up, median of 20: {:.1} ms", 1e3 * start_up);
     for ticks in [50_000, 500_000] {
         seeks(ticks)?;
     }
+    if !cfg!(feature = "gui") {
+        return Ok(());
+    }
 
     println!("\n{:44}{:>10}", "Recording 10 s at 1280x720, whole command", "frames/s");
-    let folder = tempfile::tempdir()?;
-    std::env::set_current_dir(&folder)?;
+    let folder = Folder::new();
     for scene in ["junction", "highway", "market"] {
-        let filmed = giveway(&format!("record {scene} --seconds 10 --json --out {scene}.mp4"));
-        let rate =
-            filmed.ok().and_then(|(seconds, result)| Some(result["frames"].as_f64()? / seconds));
-        println!("{scene:44}{:>10}", figure(rate));
+        let line = format!("record {scene} --seconds 10 --json --out {scene}.mp4");
+        let run = measure(&mut folder.giveway(&line))?;
+        println!("{scene:44}{:>10.0}", number(&run.stdout, "frames")? / run.seconds);
     }
 
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        println!("\nThe window is not timed, as there is no display.");
+        return Ok(());
+    }
     println!("\n{:44}{:>10}{:>10}", "The window at 1280x720", "frames/s", "peak MB");
     for scene in Catalog::built_in().names() {
-        window(scene, &format!("{scene} --at 200"));
+        window(scene, &format!("{scene} --at 200"))?;
     }
-    window("50 by 50 junctions, 10,000 cars", &crowded_city()?);
-    let is_full = std::env::args().any(|argument| argument == "full");
-    for scene in ["junction", "market", "highway"].iter().take(if is_full { 3 } else { 1 }) {
-        window(&format!("{scene}, after ten million ticks"), &format!("{scene} --at 10000000"));
+    window("50 by 50 junctions, 10,000 cars", &crowded_city()?)?;
+    for scene in ["junction", "market", "highway"].iter().take(if is_asked("full") { 3 } else { 1 })
+    {
+        window(&format!("{scene}, after ten million ticks"), &format!("{scene} --at 10000000"))?;
     }
     Ok(())
 }
 
-fn seeks(ticks: u64) -> anyhow::Result<()> {
-    let mut timeline = Timeline::new(Catalog::built_in().scene("junction")?.start()?);
+fn seeks(ticks: u64) -> Result<()> {
+    let mut timeline = Timeline::new(scene("junction", 1, &[]).start()?);
     timeline.seek(ticks);
     let mut random = Stream::seed_from_u64(ticks);
     let seek = |_| 1e3 * timed(|| timeline.seek(random.random_range(0..=ticks))).0;
@@ -62,32 +67,30 @@ fn seeks(ticks: u64) -> anyhow::Result<()> {
 }
 
 /// The arguments that open a city at the first tick at which it holds 10,000 cars.
-fn crowded_city() -> anyhow::Result<String> {
+fn crowded_city() -> Result<String> {
     let settings = ["columns=50", "rows=50", "demand=0.5", "audit=false", "verdict=false"];
-    let mut scene = Catalog::built_in().scene("city")?;
-    settings.iter().try_for_each(|setting| scene.set(setting))?;
-    let mut simulation = scene.start()?;
+    let mut simulation = scene("city", 1, &settings).start()?;
     while simulation.world().resource::<Tally>().cars() < 10_000 {
         anyhow::ensure!(!simulation.finished(), "the city never held 10,000 cars");
         simulation.step();
     }
-    Ok(format!("city --set {} --at {}", settings.iter().join(" --set "), simulation.tick()))
+    Ok(format!(
+        "city --seed 1 --set {} --at {}",
+        settings.iter().join(" --set "),
+        simulation.tick()
+    ))
 }
 
-fn window(name: &str, arguments: &str) {
-    let result = giveway(&format!("{arguments} --measure-frames 3")).unwrap_or_default().1;
-    let [rate, memory] =
-        ["frames_per_second", "peak_megabytes"].map(|key| figure(result[key].as_f64()));
-    println!("{name:44}{rate:>10}{memory:>10}");
+fn window(name: &str, line: &str) -> Result<()> {
+    let folder = Folder::new();
+    let run = measure(&mut folder.command(GIVEWAY, &format!("{line} --measure-frames 3")))?;
+    let rate = number(&run.stdout, "frames_per_second")?;
+    println!("{name:44}{rate:>10.0}{:>10}", figure(run.peak_megabytes, 0));
+    Ok(())
 }
 
-/// The seconds that a command took, and the JSON it printed.
-fn giveway(arguments: &str) -> anyhow::Result<(f64, Value)> {
-    let (seconds, output) =
-        timed(|| Command::new(env!("CARGO_BIN_EXE_giveway")).args(arguments.split(' ')).output());
-    Ok((seconds, serde_json::from_slice(&output?.stdout)?))
-}
-
-fn figure(value: Option<f64>) -> String {
-    value.map_or("none".to_owned(), |value| format!("{value:.0}"))
+/// A field of the JSON that a command printed.
+fn number(printed: &str, key: &str) -> Result<f64> {
+    let json = serde_json::from_str::<Value>(printed).ok();
+    json.and_then(|json| json[key].as_f64()).with_context(|| format!("no `{key}` in: {printed}"))
 }

@@ -6,25 +6,21 @@
 mod common;
 
 use std::fmt::Write;
-use std::process::Command;
 
-use giveway::Catalog;
 use giveway::commitments::{
     Audit, Community, Inference, Interaction, Learner, Manner, Method, Semantics, Variant,
 };
 use giveway::formats::logs::{LogOptions, read_log};
 use giveway::sim::Seed;
 
-use crate::common::{peak_kilobytes, timed};
+use crate::common::{Folder, figure, is_asked, measure, peak_megabytes, scene, timed};
 
 fn main() -> anyhow::Result<()> {
-    let arguments: Vec<String> = std::env::args().collect();
-    let has = |word: &str| arguments.iter().any(|argument| argument == word);
-    if !has("precision") {
+    if !is_asked("precision") {
         speed()?;
     }
-    if !has("speed") {
-        precision(arguments.iter().find_map(|it| it.parse().ok()).unwrap_or(8));
+    if !is_asked("speed") {
+        precision(std::env::args().find_map(|it| it.parse().ok()).unwrap_or(8));
     }
     Ok(())
 }
@@ -65,8 +61,7 @@ fn speed() -> anyhow::Result<()> {
     println!(
         "words  interactions     paper  likelihood  (precision)  giveway infer   reading  checking"
     );
-    let folder = tempfile::tempdir()?;
-    let path = folder.path().join("log.csv");
+    let folder = Folder::new();
     for (words, count, seeds) in [(16, 1_000, 5), (16, 10_000, 1), (64, 4_000, 1), (256, 16_000, 1)]
     {
         let setting = Setting { words, ..Setting::of(Variant::Basic) };
@@ -77,10 +72,8 @@ fn speed() -> anyhow::Result<()> {
             let (paper, _) = timed(|| setting.learn(Method::Paper, &community, &seen));
             let (likelihood, found) =
                 timed(|| setting.learn(Method::Likelihood, &community, &seen));
-            std::fs::write(&path, as_csv(&seen)?)?;
-            let mut infer = Command::new(env!("CARGO_BIN_EXE_giveway"));
-            let (command, output) = timed(|| infer.arg("infer").arg(&path).output());
-            anyhow::ensure!(output?.status.success(), "infer failed");
+            let path = folder.write("log.csv", as_csv(&seen)?);
+            let command = measure(&mut folder.giveway("infer log.csv"))?.seconds;
             let (reading, log) = timed(|| read_log(&path, &LogOptions::default()));
             anyhow::ensure!(log?.interactions.len() == count, "the log was misread");
             let (checking, _) = timed(|| Audit::as_followed(&seen, truth));
@@ -97,14 +90,10 @@ fn speed() -> anyhow::Result<()> {
             1e3 * checking
         );
     }
-    if let Some(peak) = peak_kilobytes("self") {
-        println!("Peak memory over all of these: {peak} kB");
-    }
+    println!("Peak memory over all of these: {} MB", figure(peak_megabytes("self"), 0));
 
     for settings in [&[][..], &["words=16", "interactions=1000"]] {
-        let mut scene = Catalog::built_in().scene("market")?;
-        settings.iter().try_for_each(|setting| scene.set(setting))?;
-        let mut simulation = scene.start()?;
+        let mut simulation = scene("market", 1, settings).start()?;
         let (seconds, ()) = timed(|| simulation.run());
         let ticks = simulation.tick();
         let (talking, ()) = timed(|| simulation.run_to(ticks + 100_000));
