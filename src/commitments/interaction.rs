@@ -49,14 +49,6 @@ pub struct Interaction {
     pub punished: Option<[bool; 2]>,
 }
 
-impl Interaction {
-    /// An interaction in which the two agents take turns.
-    pub fn alternating(words: impl IntoIterator<Item = Word>) -> Self {
-        let speakers = (0..).map(Side::at_turn);
-        speakers.zip(words).collect()
-    }
-}
-
 impl FromIterator<(Side, Word)> for Interaction {
     fn from_iter<I: IntoIterator<Item = (Side, Word)>>(messages: I) -> Self {
         let messages = messages.into_iter().map(|(speaker, word)| Message { speaker, word });

@@ -1,6 +1,6 @@
 //! Cancellation policies: what must be said before a commitment may be cancelled (section 6.3).
 
-use super::{Interaction, Meaning, Message, Side, Specification, Terms, Word};
+use super::{Meaning, Message, Side, Terms, Word};
 
 crate::choice! {
     /// Who must say the word that a [`Rule`] asks for.
@@ -76,13 +76,5 @@ impl Policy {
             Meaning::Cancel(terms) => self.permitted_from(terms, speaker, earlier).is_some(),
             _ => true,
         }
-    }
-
-    /// Definition 6.2: whether every message of `interaction` is permitted.
-    pub fn allows(&self, interaction: &Interaction, specification: &Specification) -> bool {
-        let messages = &interaction.messages;
-        messages.iter().enumerate().all(|(at, message)| {
-            self.permits(specification.meaning(message.word), message.speaker, &messages[..at])
-        })
     }
 }

@@ -37,7 +37,7 @@ fn an_order_column_puts_states_in_order() {
         read_all(&[text], &Layout { order: Some(column.into()), ..Layout::default() })
     };
     assert_eq!(as_csv(&by("t").unwrap()), CLEAN);
-    assert!(by("type").unwrap_err().contains("only numbers or ISO dates"));
+    assert!(by("type").unwrap_err().contains("only numbers, ISO dates or times"));
 }
 
 #[test]

@@ -68,3 +68,11 @@ fn a_column_that_gives_the_label_away_is_named_and_an_objectives_inputs_are_not_
         assert!(!revised["revised"].to_string().contains("co2"), "{revised}");
     }
 }
+
+#[test]
+fn test_traces_are_other_traces_and_need_no_positive_one() {
+    let training = "trace,speed,label\na,50,ok\nb,90,bad\nc,60,ok\n";
+    let folder = Folder::with(&[("a.csv", training), ("b.csv", "trace,speed,label\nd,95,bad\n")]);
+    folder.refuses("revise a.csv --positive ok --test ./a.csv", "is given twice");
+    assert_eq!(folder.json("revise a.csv --positive ok --test b.csv")["test"]["traces"], 1);
+}

@@ -96,3 +96,17 @@ fn what_is_wrong_with_a_log_is_said_with_its_line() {
         assert_says(&read(text).unwrap_err(), expected);
     }
 }
+
+#[test]
+fn an_option_that_names_no_attribute_is_refused() {
+    let id = Layout { id: Some("nosuch".into()), ..Layout::default() };
+    assert_says(&read_all(&[LOG], &id).unwrap_err(), "check --id-column");
+    let text = Layout { text: vec!["nosuch".into()], ..Layout::default() };
+    assert_says(&read_all(&[LOG], &text).unwrap_err(), "check --text-columns");
+}
+
+#[test]
+fn an_accent_is_the_same_however_it_is_spelt() {
+    let log = r#"<log><trace><event><string key="at" value="cafe&#x301;"/></event></trace></log>"#;
+    assert_eq!(values(&read(log).unwrap(), "at"), "café");
+}

@@ -47,13 +47,15 @@ impl Reader {
     }
 }
 
-/// Runs a command on `input` with 500 MB of data and 10 s of processor time. Passing either ends it by a signal.
+/// Runs a command on `input` with 500 MB of data and 10 s of processor time. It must keep within both.
 fn capped(command: &str, input: &[u8]) -> (i32, String) {
     let folder = Folder::new();
     folder.write(if command.ends_with(".ron") { "input.ron" } else { "input" }, input);
     folder.write("log.csv", LOG);
     let script = format!("ulimit -d 500000 && ulimit -t 10 && exec \"$0\" {command}");
-    outcome(&mut folder.shell(&script))
+    let (status, text) = outcome(&mut folder.shell(&script));
+    assert!(!text.contains("out of memory"), "{command}");
+    (status, text)
 }
 
 #[track_caller]
@@ -162,7 +164,7 @@ fn a_small_file_cannot_ask_for_a_huge_table() {
     let names =
         |count, pattern: &str| (0..count).map(|at| pattern.replace('#', &format!("{at}"))).join("");
     let wide = format!("trace{}\n{}", names(9000, ",c#"), "a,1\n".repeat(200_000));
-    assert_refused(TRACES, wide.as_bytes(), &["leave out the rare ones"]);
+    assert_refused(TRACES, wide.as_bytes(), &["2 cells under a header of 9001"]);
     assert_refused(
         TRACES,
         format!("trace{}\na,1\n", names(20_000, ",c#")).as_bytes(),
@@ -224,4 +226,13 @@ fn a_pipe_can_be_read_and_a_closed_one_or_a_full_disk_is_no_crash() {
 
     let (status, text) = outcome(&mut folder.shell(&format!("{check} > /dev/full")));
     assert!(status == 2 && text.contains("cannot write"), "{text}");
+}
+
+#[test]
+fn a_file_that_does_not_fit_in_memory_ends_in_a_message() {
+    let endless = "(echo trace,a,b,c,d,e,f,g; yes a,1,2,3,4,5,6,7)";
+    let command = TRACES.replace("input", "/dev/stdin");
+    let script = format!("ulimit -d 100000 && {endless} | \"$0\" {command}");
+    let (status, text) = outcome(&mut Folder::new().shell(&script));
+    assert!(status == 2 && text.contains("out of memory"), "{status}: {text}");
 }

@@ -27,7 +27,13 @@ fn rows_that_are_no_states_are_refused() {
         (TABLE.replace("a,2", "a\0,2"), "line 3: this row has control characters"),
         (TABLE.replace("label\n", "label\n-,s,km/h,,\n"), "line 2: this row has no trace id"),
         (TABLE.replace("label\n", "label\nid,(s),km/h,-,\n"), "line 2: this row holds units"),
-        (format!("{TABLE}Exported on Monday\n"), "line 6: this row has one cell"),
+        (format!("{TABLE}Exported on Monday\n"), "line 6: 1 cell under a header of 5"),
+        (format!("{TABLE}Source: our survey,,,,\n"), "line 6: the last row has nothing but an id"),
+        (
+            TABLE.replace("b,1,90", "a Total,,120.5,,\nb,1,90"),
+            "line 4: `a Total` looks like a row of totals",
+        ),
+        (TABLE.replace("b,1,90,truck,0", "b,90,0"), "line 4: 3 cells under a header of 5"),
         (format!("{TABLE}b,3,6"), "line 6: the file ends in the middle of this row"),
     ];
     for (text, expected) in cases {
@@ -113,4 +119,29 @@ fn labels_of_one_class_get_a_reason_and_no_recommendation() {
         let text = folder.run("revise traces");
         assert!(text.starts_with(&format!("Not recommended: every trace is {label}")), "{text}");
     }
+}
+
+#[test]
+fn a_row_may_leave_out_a_label_that_another_gives() {
+    let short = TABLE.replace("a,2,70,vélo,1", "a,2,70,vélo");
+    assert_eq!(as_csv(&read(short).unwrap()), as_csv(&read(TABLE).unwrap()));
+}
+
+#[test]
+fn only_numbers_show_whether_a_mark_is_for_decimals() {
+    for (text, cell) in [
+        ("trace,lanes,speed\na,\"1,2\",\"1,250\"\nb,all,90\nc,all,80\n", "1,250"),
+        ("trace;speed\na;1.250\nb;980\n", "1.250"),
+    ] {
+        assert_says(&read(text).unwrap_err(), &format!("`{cell}` may have decimals or thousands"));
+    }
+    assert_eq!(values(&read("trace;speed\na;1.250\na;0.5\n").unwrap(), "speed"), "1.25 0.5");
+}
+
+#[test]
+fn times_of_day_give_an_order_and_are_missed_when_they_run_backwards() {
+    let text = "trace,time,speed\na,10:00:00,120\na,09:00:00,80\n";
+    assert_says(&read(text).unwrap().origin.notes.concat(), "`time` goes backwards");
+    let by_time = Layout { order: Some("time".into()), ..Layout::default() };
+    assert_eq!(values(&read_all(&[text], &by_time).unwrap(), "speed"), "80 120");
 }

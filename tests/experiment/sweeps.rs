@@ -156,3 +156,34 @@ fn a_users_text_stays_text_in_the_report() {
             && !html.contains("<script")
     );
 }
+
+const TINY: &str = "sweep market --vary stalls=1,2 --seeds 2 --ticks 20 --every 10 --out out";
+
+#[test]
+fn a_finished_sweep_keeps_its_runs_when_its_series_is_moved_away() {
+    let folder = Folder::new();
+    folder.run(TINY);
+    let runs = folder.read("out/runs.csv");
+    std::fs::rename(folder.path("out/series.csv"), folder.path("series.csv")).unwrap();
+    folder.refuses(TINY, "series.csv is missing");
+    assert_eq!(folder.read("out/runs.csv"), runs);
+}
+
+#[test]
+fn a_folder_remembers_its_latest_baseline() {
+    let folder = Folder::new();
+    for baseline in ["--baseline stalls=1", "--baseline stalls=2", ""] {
+        folder.run(&format!("{TINY} {baseline}"));
+    }
+    folder.run("merge out --out merged");
+    for name in ["out", "merged"] {
+        assert!(folder.read(&format!("{name}/report.html")).contains("stalls=2"));
+        assert_eq!(folder.rows(&format!("{name}/differences.csv"))[0]["baseline"], "stalls=2");
+    }
+}
+
+#[test]
+fn an_edit_may_not_overwrite_a_varied_key_from_the_start() {
+    let line = "sweep market --vary carelessness=0,1 --edit 0:carelessness=0.5 --out out";
+    Folder::new().refuses(line, "an edit at tick 0 would overwrite it");
+}

@@ -7,7 +7,7 @@ use giveway::worlds::highway::{Goal, Law, Logbook, Rounds, Vehicle};
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::common::{Folder, norm};
+use crate::common::{Folder, norm, scene};
 use crate::start;
 
 const JAM: &str = "(km>=2 & type=truck, speed>=54, km>=10)";
@@ -181,4 +181,21 @@ fn traces_written_by_a_run_show_the_violations_that_its_monitors_saw() {
     let checked = folder.json_exiting(1, &format!("check out/traces.csv --norm '{norms}'"));
     assert!(checked["violating"].as_u64().unwrap() > 10);
     assert_eq!(checked["score"]["confusion"], run["by_round"][0]["confusion"]);
+}
+
+#[test]
+fn a_drawn_norm_names_only_kinds_that_the_road_has() {
+    let vans = r#"types=[(name: "van", share: 1, length: 5, top_speed: 45, accel: 2, decel: 4, co2: (1, 0, 0, 0))]"#;
+    let drawn = |seed| {
+        let simulation = scene("highway", seed, &[vans, "norms=random"]).start().unwrap();
+        simulation.report().fields["norms"].to_string()
+    };
+    assert!((1..=6).map(drawn).join("").contains("type=van"));
+}
+
+#[test]
+fn a_starting_norm_that_is_pinned_counts_once() {
+    let five = (1..=5).map(|km| format!("(km>={km}, speed>=100, never)")).join(";");
+    let simulation = start(&[&format!("norms={five}"), &format!("pinned={five}")]);
+    assert_eq!(simulation.world().resource::<Law>().norms().len(), 5);
 }

@@ -82,3 +82,9 @@ fn a_converged_system_that_locks_is_reported_as_such() {
         assert!(report.fields["compliant_throughput"].is_null());
     }
 }
+
+#[test]
+fn a_window_of_one_score_still_counts_as_evidence() {
+    let result = result(&run_for(500, "junction", 1, &["strategy=iron", "window=1"]));
+    assert!(result["effectiveness"].is_f64());
+}

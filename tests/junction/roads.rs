@@ -133,3 +133,22 @@ fn faulty_roads_are_refused_with_place_and_remedy() {
         assert!(format!("{error:#}").contains(remedy), "{setting}: {error:#}");
     }
 }
+
+#[test]
+fn a_run_that_locks_with_everyone_obeying_is_not_called_safe() {
+    let result = result(&run("city", 1, &["demand=0.2", "verdict=true"]));
+    assert!(result["gridlock"].is_u64() && result["compliant_throughput"].is_null());
+    assert_eq!(result["verdict"], "deadlock");
+}
+
+#[test]
+fn a_rehearsal_lasts_until_cars_have_reached_a_distant_junction() {
+    let arm = |cell: &str| cell.repeat(950);
+    let road = format!("{}+>\n", arm(">"));
+    let lane = format!("{}^.\n", arm("."));
+    let map = format!("map={lane}{road}{}", lane.repeat(950));
+    assert_eq!(
+        result(&run_for(1, "junction", 1, &[&map, "strategy=none", "verdict=true"]))["verdict"],
+        "collision"
+    );
+}

@@ -114,3 +114,9 @@ fn a_damaged_scene_runs_or_is_refused_by_name() {
         });
     }
 }
+
+#[test]
+fn an_edit_that_the_world_refuses_is_shown_with_its_place() {
+    let ron = "(version: 1, world: highway,\redits: [(tick: 9, set: (pinned: \"bad\"))])";
+    Folder::with(&[("s.ron", ron)]).refuses("run s.ron", "s.ron:2:33: the edit at tick 9");
+}

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::common::Folder;
+use crate::common::{Folder, outcome};
 
 const SALE: &str =
     "word,operation,antecedent,consequent\nOffer,create,Pay,Item\nWithdraw,cancel,Pay,Item\n";
@@ -133,4 +133,18 @@ fn bad_input_is_refused_with_its_place_and_remedy() {
     ] {
         folder.refuses(words, message);
     }
+}
+
+#[test]
+fn a_policy_or_a_truth_about_other_words_is_refused() {
+    let folder = Folder::with(&[
+        ("log.jsonl", "{\"interaction\":1,\"sender\":\"a\",\"receiver\":\"b\",\"word\":\"pay\"}\r"),
+        ("other.csv", "antecedent,consequent,word,speaker\n*,*,nosuch,debtor\n"),
+        ("misspelt.csv", "antecedent,consequent,word,speaker\npay,*,nosuch,debtor\n"),
+        ("truth.csv", "word,operation,antecedent,consequent\nfoo,create,bar,baz\n"),
+    ]);
+    folder.refuses("infer log.jsonl --policy other.csv", "is it the right policy?");
+    folder.refuses("infer log.jsonl --truth truth.csv", "is it the right specification?");
+    let (status, text) = outcome(&mut folder.giveway("infer log.jsonl --policy misspelt.csv"));
+    assert!(status == 0 && text.contains("never said: nosuch"), "{text}");
 }
