@@ -12,6 +12,18 @@
 //! # anyhow::Ok(())
 //! ```
 //!
+//! # Where to start
+//!
+//! | To | Use |
+//! |---|---|
+//! | Run a scene, step it or rewind it | [`Catalog`], [`scene::Scene`], [`sim::Simulation`], [`sim::Timeline`] |
+//! | Read a running world | The components and resources of [`worlds`] |
+//! | Run many seeds and settings | [`experiment::sweep`] |
+//! | Check or revise norms on traces | [`formats::traces::Dataset`], [`revision::Request`] |
+//! | Infer what words mean | [`formats::logs::read_log`], [`commitments::Learner`] |
+//! | Add a strategy, a domain or a world | [`synthesis::Strategy`], [`worlds::regulation::Society`], [`sim::Model`] |
+//! | Give those all of Giveway's commands | [`cli::main`] |
+//!
 //! # Glossary
 //!
 //! - **Norm**: a rule that agents know and may break. A **normative system** is a set of them.
@@ -26,7 +38,11 @@
 //! - **Rehearsal**: a private simulation in which a learner tries a candidate, on seeds that no
 //!   scored run uses.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, unnameable_types)]
+#![cfg_attr(
+    not(feature = "gui"),
+    allow(dead_code, unused_imports, reason = "some items serve only the window")
+)]
 
 pub mod cli;
 pub mod commitments;

@@ -103,7 +103,7 @@ pub struct Community {
 
 impl Community {
     /// The numbers of messages that an interaction may have.
-    pub const LENGTHS: [usize; 4] = [4, 6, 8, 10];
+    pub(crate) const LENGTHS: [usize; 4] = [4, 6, 8, 10];
 
     /// A community of `variant` with a random specification of `words` words.
     pub fn random(variant: Variant, words: usize, rng: &mut impl Rng) -> Self {
@@ -137,7 +137,7 @@ impl Community {
     }
 
     /// A member who talks in the given manner.
-    pub fn speaker(&self, manner: Manner) -> Speaker<'_> {
+    pub(crate) fn speaker(&self, manner: Manner) -> Speaker<'_> {
         Speaker {
             specification: &self.specification,
             policy: &self.policy,

@@ -16,7 +16,7 @@ impl Side {
     pub const BOTH: [Side; 2] = [Side::First, Side::Second];
 
     /// Who speaks message number `turn`, from 0, when the two take turns.
-    pub fn at_turn(turn: usize) -> Self {
+    pub(crate) fn at_turn(turn: usize) -> Self {
         Self::BOTH[turn % 2]
     }
 

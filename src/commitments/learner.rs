@@ -59,7 +59,7 @@ impl Inference {
     }
 
     /// Whether the learner stands by any meaning.
-    pub fn is_sure(&self) -> bool {
+    pub(crate) fn is_sure(&self) -> bool {
         self.beliefs.iter().any(|belief| belief.confident)
     }
 
@@ -95,7 +95,7 @@ impl Learner {
     }
 
     /// The paper's learner with these parameters or, given none, `likelihood`.
-    pub fn with_parameters(parameters: Option<paper::Parameters>, policy: &Policy) -> Self {
+    pub(crate) fn with_parameters(parameters: Option<paper::Parameters>, policy: &Policy) -> Self {
         Self {
             student: parameters.map(|parameters| paper::Student::new(parameters, policy.clone())),
             policy: policy.clone(),

@@ -32,7 +32,7 @@ pub struct Log {
     /// What each pair said in each conversation.
     pub interactions: Vec<Interaction>,
     /// Where each of `interactions` came from.
-    pub origins: Vec<Origin>,
+    pub(crate) origins: Vec<Origin>,
 }
 
 impl Log {

@@ -56,7 +56,8 @@ impl Parameters {
     };
 
     /// The authors' values for experiment 1.
-    pub const EXPERIMENT_1: Self = Self { create_reward: 4.0, evidence: 10.0, ..Self::BASIC };
+    pub(crate) const EXPERIMENT_1: Self =
+        Self { create_reward: 4.0, evidence: 10.0, ..Self::BASIC };
 
     /// The authors' values for `variant`, when `expected` interactions will be seen in all.
     pub fn of(variant: Variant, expected: usize) -> Self {

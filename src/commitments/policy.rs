@@ -52,7 +52,7 @@ pub struct Policy {
 
 impl Policy {
     /// The rules that govern cancelling a commitment with `terms`.
-    pub fn rules_for(&self, terms: Terms) -> impl Iterator<Item = &Rule> {
+    pub(crate) fn rules_for(&self, terms: Terms) -> impl Iterator<Item = &Rule> {
         self.rules.iter().filter(move |rule| rule.governs(terms))
     }
 

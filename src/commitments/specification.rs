@@ -24,7 +24,7 @@ pub struct Vocabulary(Names);
 
 impl Vocabulary {
     /// `count` pronounceable nonsense words, all different.
-    pub fn invented(count: usize) -> Self {
+    pub(crate) fn invented(count: usize) -> Self {
         const CONSONANTS: &[u8] = b"bdfgklmnprstvz";
         const VOWELS: &[u8] = b"aeiou";
         const SYLLABLES: usize = CONSONANTS.len() * VOWELS.len();
@@ -85,7 +85,7 @@ impl Vocabulary {
     }
 
     /// A meaning as its speaker would put it, such as `if you say Pay, I will say Item`.
-    pub fn paraphrase(&self, meaning: Meaning) -> String {
+    pub(crate) fn paraphrase(&self, meaning: Meaning) -> String {
         let Some((operation, terms)) = meaning.parts() else {
             return "commits nobody".to_owned();
         };
@@ -98,7 +98,7 @@ impl Vocabulary {
     }
 
     /// What can be said of a word with this meaning: `commits nobody`, or `means “…”`.
-    pub fn predicate(&self, meaning: Meaning) -> String {
+    pub(crate) fn predicate(&self, meaning: Meaning) -> String {
         match meaning {
             Meaning::None => self.paraphrase(meaning),
             _ => format!("means “{}”", self.paraphrase(meaning)),

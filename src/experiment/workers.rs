@@ -44,12 +44,12 @@ impl Workers {
     }
 
     /// Shows progress on `bar`.
-    pub fn showing(self, progress: ProgressBar) -> Self {
+    pub(crate) fn showing(self, progress: ProgressBar) -> Self {
         Self { progress, ..self }
     }
 
     /// A flag that, once set, lets the jobs in hand finish and starts no more.
-    pub fn stop_flag(&self) -> Arc<AtomicBool> {
+    pub(crate) fn stop_flag(&self) -> Arc<AtomicBool> {
         self.stop.clone()
     }
 

@@ -37,7 +37,7 @@ impl Op {
     }
 
     /// The same comparison, with `>` and `<` made inclusive.
-    pub fn direction(self) -> Self {
+    pub(crate) fn direction(self) -> Self {
         match self {
             Self::Above => Self::AtLeast,
             Self::Below => Self::AtMost,
@@ -46,12 +46,12 @@ impl Op {
     }
 
     /// Whether it sets a threshold, so that any two of its atoms are comparable in strength.
-    pub fn is_ordered(self) -> bool {
+    pub(crate) fn is_ordered(self) -> bool {
         !matches!(self, Self::Is | Self::IsNot)
     }
 
     /// How it is written.
-    pub fn symbol(self) -> &'static str {
+    pub(crate) fn symbol(self) -> &'static str {
         [">=", ">", "<=", "<", "=", "!="][self as usize]
     }
 }
@@ -90,7 +90,7 @@ pub struct Atom {
 
 impl Atom {
     /// Whether `other` holds wherever `self` does.
-    pub fn implies(&self, other: &Self) -> bool {
+    pub(crate) fn implies(&self, other: &Self) -> bool {
         if self.variable != other.variable {
             return false;
         }

@@ -73,7 +73,7 @@ pub struct Criterion {
 
 /// What makes a trace positive, written `max(CO2) <= 100000 & duration <= 45`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Objective(pub Formula<Criterion>);
+pub struct Objective(pub(crate) Formula<Criterion>);
 
 enum Bound {
     Constant(Test),

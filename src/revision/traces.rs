@@ -62,7 +62,7 @@ impl Column {
     }
 
     /// The values it takes, as in `0 to 140` or `car, truck`.
-    pub fn observed(&self) -> String {
+    pub(crate) fn observed(&self) -> String {
         match (&self.levels, self.len()) {
             (_, 0) => "no values".into(),
             (Levels::Numbers(_), last @ 2..) => {
@@ -264,7 +264,7 @@ impl Traces {
     }
 
     /// A state as text, limited to the variables that `norm` speaks of.
-    pub fn describe(&self, state: usize, norm: &Norm) -> String {
+    pub(crate) fn describe(&self, state: usize, norm: &Norm) -> String {
         let columns = norm.atoms().filter_map(|atom| self.find(&atom.variable).ok()).unique();
         let cell = |column: &Column| match column.codes[state] {
             UNKNOWN => format!("{} unknown", column.name),

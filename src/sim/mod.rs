@@ -21,7 +21,7 @@ pub use checkpoint::Checkpoint;
 pub use hash::StateHasher;
 pub use history::{History, Mark};
 pub use model::{Metric, MetricKind, Model, Report};
-pub use population::members;
+pub use population::{Population, members};
 pub use random::{Seed, Stream};
 pub use signals::{Activity, Clock, Event, EventKind, Events};
 pub use timeline::Timeline;

@@ -15,7 +15,7 @@ pub struct Clock {
     pub finished: bool,
 }
 
-/// What sort of thing an [`Event`] is. Timelines mark, and videos linger, by kind.
+/// What sort of thing an [`Event`](struct@Event) is. Timelines mark, and videos linger, by kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum EventKind {
     /// Something went wrong that no norm covered, such as an unregulated collision.

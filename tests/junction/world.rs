@@ -1,7 +1,7 @@
 //! The world is the paper's, and a run is a pure function of its scene.
 
 use giveway::sim::Timeline;
-use giveway::worlds::junction::{Road, Vocabulary};
+use giveway::worlds::junction::Vocabulary;
 
 use crate::*;
 
@@ -17,15 +17,6 @@ fn fixed(shorthand: &str, infringement: &str) -> Simulation {
 
 fn collisions_a_tick(simulation: &Simulation) -> f64 {
     tally(simulation).collisions() as f64 / simulation.tick() as f64
-}
-
-#[test]
-fn the_map_has_72_cells_and_4_entries() {
-    let simulation = run_for(0, "junction", 1, &[]);
-    let map = &simulation.world().resource::<Road>().map;
-    let entries = map.entries.iter().map(|&id| map.stretches[id].point);
-    assert_eq!(map.cells.len(), 72);
-    assert_eq!(entries.map(|it| (it.x, it.y)).collect_vec(), [(10, 0), (0, 8), (8, 18), (18, 10)]);
 }
 
 #[test]

@@ -66,7 +66,11 @@ pub fn infer(interactions: &[Interaction], policy: &Policy) -> Inference {
 }
 
 /// As [`infer`], but starting the search from an `earlier` result.
-pub fn refit(interactions: &[Interaction], policy: &Policy, earlier: &Specification) -> Inference {
+pub(super) fn refit(
+    interactions: &[Interaction],
+    policy: &Policy,
+    earlier: &Specification,
+) -> Inference {
     let corpus = Corpus::new(interactions);
     if corpus.turns.is_empty() {
         return Inference::default();

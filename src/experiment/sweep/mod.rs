@@ -90,7 +90,7 @@ pub struct Digest {
     pub report: PathBuf,
     /// The first means, as a table for the terminal.
     #[serde(skip)]
-    pub table: String,
+    pub(crate) table: String,
 }
 
 /// A sweep, checked and ready to run.
@@ -135,7 +135,7 @@ impl Sweep {
     }
 
     /// Whether `key` is among the varied keys.
-    pub fn varies(&self, key: &str) -> bool {
+    pub(crate) fn varies(&self, key: &str) -> bool {
         self.plan.keys().contains(key)
     }
 

@@ -98,7 +98,7 @@ impl Dataset {
 
 impl Checked {
     /// Sentences on how the files were read, and on units.
-    pub fn legend(&self) -> &[String] {
+    pub(crate) fn legend(&self) -> &[String] {
         &self.legend.0
     }
 }

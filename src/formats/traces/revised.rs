@@ -198,12 +198,12 @@ impl fmt::Display for Revised {
 
 impl Revised {
     /// Sentences on how the files were read, and on units.
-    pub fn legend(&self) -> &[String] {
+    pub(crate) fn legend(&self) -> &[String] {
         &self.legend.0
     }
 
     /// What to bear in mind about the result.
-    pub fn notes(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
         let Assessment { revised, constants, giveaways, complete, candidates, .. } =
             &self.assessment;
         let giveaways = giveaways.iter().map(|score| {

@@ -29,7 +29,7 @@ pub enum Format {
 
 impl Format {
     /// What it is called in a sentence.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Table => "a table of traces",
             Self::Sumo => "SUMO output",

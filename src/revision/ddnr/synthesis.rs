@@ -70,7 +70,7 @@ impl Candidates {
     }
 
     /// How each of [`norms`](Self::norms) classifies `traces`.
-    pub fn confusions(&self, traces: &Traces) -> Result<Vec<Confusion>, Error> {
+    pub(crate) fn confusions(&self, traces: &Traces) -> Result<Vec<Confusion>, Error> {
         let index = Index::new(traces, (0..traces.labels()?.len()).collect());
         let sample = Sample::new(&index, Metric::Accuracy);
         let [c, p, d] = self.masks(&index)?;

@@ -76,13 +76,8 @@ impl Goal {
         Ok(Self { targets: objective.0.try_map(bind)?, objective, sections })
     }
 
-    /// As written.
-    pub fn objective(&self) -> &Objective {
-        &self.objective
-    }
-
     /// Whether a journey can fail in this way.
-    pub fn can_miss(&self, miss: Miss) -> bool {
+    pub(crate) fn can_miss(&self, miss: Miss) -> bool {
         self.targets.atoms().any(|target| target.miss() == miss)
     }
 
@@ -94,7 +89,7 @@ impl Goal {
     }
 
     /// Where a journey stands with each criterion.
-    pub fn progress(&self, vehicle: &Vehicle, logbook: &Logbook) -> Vec<Progress<'_>> {
+    pub(crate) fn progress(&self, vehicle: &Vehicle, logbook: &Logbook) -> Vec<Progress<'_>> {
         let criteria = self.objective.0.atoms().zip(self.targets.atoms());
         criteria
             .map(|(criterion, target)| Progress {

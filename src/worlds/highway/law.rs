@@ -85,7 +85,7 @@ pub struct Law {
 
 impl Law {
     /// `norm` alone, for finding out what it would do. Fails if it does not fit the road.
-    pub fn of(norm: &Norm, fleet: &Fleet) -> Result<Self, String> {
+    pub(crate) fn of(norm: &Norm, fleet: &Fleet) -> Result<Self, String> {
         Self::new(Statutes::new(vec![norm.clone()], Vec::new(), Vec::new()), fleet)
     }
 
@@ -110,12 +110,12 @@ impl Law {
     }
 
     /// Those and the norms that are switched off.
-    pub fn statutes(&self) -> &Statutes {
+    pub(crate) fn statutes(&self) -> &Statutes {
         &self.statutes
     }
 
     /// How these norms classify `trips`, whatever norms those were made under.
-    pub fn judge(&self, trips: &[Trip]) -> Confusion {
+    pub(crate) fn judge(&self, trips: &[Trip]) -> Confusion {
         let mut confusion = Confusion::default();
         for trip in trips {
             let mut conduct = Conduct::default();
@@ -128,7 +128,7 @@ impl Law {
     }
 
     /// Whether a norm can be detached for a `kind` of vehicle in each of the road's `sections`, at some speed and gap.
-    pub fn reach(&self, norm: usize, kind: usize, sections: usize) -> Vec<bool> {
+    pub(crate) fn reach(&self, norm: usize, kind: usize, sections: usize) -> Vec<bool> {
         let norm = &self.bound[norm];
         let mut detached = false;
         let within = |section| {
@@ -156,7 +156,7 @@ impl Law {
     }
 
     /// Where a vehicle stands with each norm, counting what it has done so far in its present section.
-    pub fn standing(
+    pub(crate) fn standing(
         &self,
         vehicle: &Vehicle,
         conduct: &Conduct,

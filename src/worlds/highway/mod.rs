@@ -21,17 +21,19 @@ use std::path::Path;
 use bevy_ecs::prelude::*;
 use itertools::Itertools;
 
-pub use goal::{Goal, Miss, Progress};
-pub use lanes::{Lane, Outlook};
-pub use law::{Conduct, Law, MAX_NORMS, Variable};
+pub use goal::{Goal, Miss};
+pub(crate) use lanes::{Lane, Outlook};
+pub use law::Law;
+pub(crate) use law::{Conduct, MAX_NORMS, Variable};
 pub use random_norms::{random_distance_norm, random_speed_norm};
 pub use rehearsal::{positive_share, simulate};
 pub use rounds::{Revision, Round, Rounds};
-pub use setup::{Fleet, Regulation, Reviser, Road, Traffic, VehicleType};
-pub use statutes::Statutes;
+pub use setup::{Fleet, Reviser, Road, VehicleType};
+pub(crate) use setup::{Regulation, Traffic};
+pub(crate) use statutes::Statutes;
 pub use trips::{Logbook, State, Trip};
-pub use vehicles::{Driver, Motion, Vehicle};
-#[cfg(feature = "gui")]
+pub(crate) use vehicles::Driver;
+pub use vehicles::{Motion, Vehicle};
 pub(crate) use wording::{name, plural, sentence, sentences};
 
 use self::rehearsal::Rehearsal;

@@ -51,7 +51,7 @@ pub struct Revision {
 
 impl Revision {
     /// What [`scores`](Self::scores) are.
-    pub fn measure(&self) -> &'static str {
+    pub(crate) fn measure(&self) -> &'static str {
         match (self.reviser, self.norms.len()) {
             (Reviser::Steer, _) => "positive in rehearsal",
             (_, 0 | 1) => "accuracy",
@@ -107,17 +107,17 @@ impl Rounds {
     }
 
     /// The number of the scene's last round.
-    pub fn last(&self) -> u32 {
+    pub(crate) fn last(&self) -> u32 {
         self.last
     }
 
     /// The share of the present round that has arrived.
-    pub fn progress(&self) -> f64 {
+    pub(crate) fn progress(&self) -> f64 {
         self.trips.len() as f64 / self.size as f64
     }
 
     /// The freshest trips that are enough to go by, with their matrix: this round's, or at its start the last one's.
-    pub fn latest(&self) -> (&[Trip], Confusion) {
+    pub(crate) fn latest(&self) -> (&[Trip], Confusion) {
         match self.stand_in() {
             Some(round) => (&round.trips, round.confusion),
             None => (&self.trips, self.confusion),
@@ -125,7 +125,7 @@ impl Rounds {
     }
 
     /// The number of the round that [`latest`](Self::latest) tells of.
-    pub fn latest_number(&self) -> u32 {
+    pub(crate) fn latest_number(&self) -> u32 {
         self.stand_in().map_or(self.number(), |round| round.number)
     }
 

@@ -29,7 +29,7 @@ pub struct Position {
 
 impl Position {
     /// Whether it has stepped off the grid.
-    pub fn has_left(&self) -> bool {
+    pub(crate) fn has_left(&self) -> bool {
         self.lane.cell == Cell::NOWHERE
     }
 }
@@ -90,7 +90,7 @@ impl Driver {
     }
 
     /// Whether norms decide what it does next.
-    pub fn heeds_norms(&self) -> bool {
+    pub(crate) fn heeds_norms(&self) -> bool {
         self.authority == Authority::Norms && !self.stalled
     }
 

@@ -84,7 +84,7 @@ impl Fleet {
     }
 
     /// Whether norms bind every kind.
-    pub fn all_stop(&self) -> bool {
+    pub(crate) fn all_stop(&self) -> bool {
         self.vehicles.iter().all(|vehicle| vehicle.stops)
     }
 

@@ -27,12 +27,12 @@ impl Heading {
     }
 
     /// This heading in the frame of an observer, for whom north is straight ahead.
-    pub fn seen_from(self, observer: Self) -> Self {
+    pub(crate) fn seen_from(self, observer: Self) -> Self {
         Self::ALL[(self as usize + 4 - observer as usize) % 4]
     }
 
     /// This heading with east and west swapped.
-    pub fn mirrored(self) -> Self {
+    pub(crate) fn mirrored(self) -> Self {
         Self::ALL[(4 - self as usize) % 4]
     }
 

@@ -47,18 +47,18 @@ pub struct Turn {
 #[derive(Clone, Debug)]
 pub struct Map {
     /// As drawn.
-    pub drawing: Drawing,
+    pub(crate) drawing: Drawing,
     /// Where each cell of road lies.
     pub cells: Vec<Point>,
     /// Every lane, cell by cell.
-    pub stretches: Vec<Stretch>,
+    pub(crate) stretches: Vec<Stretch>,
     /// Where cars enter, clockwise round the edge from the south; then those of any twin.
-    pub entries: Vec<StretchId>,
+    pub(crate) entries: Vec<StretchId>,
 }
 
 impl Map {
     /// The network that `drawing` shows.
-    pub fn new(drawing: Drawing) -> Result<Self, MapError> {
+    pub(crate) fn new(drawing: Drawing) -> Result<Self, MapError> {
         let cells: Vec<Point> = drawing.road().map(|(point, _)| point).collect();
         let mut map = Self { drawing, cells, stretches: Vec::new(), entries: Vec::new() };
         let index = map.lay_stretches()?;
@@ -196,7 +196,7 @@ impl Map {
     }
 
     /// The first stretch after a junction, for each way out of one.
-    pub fn exits(&self) -> impl Iterator<Item = StretchId> {
+    pub(crate) fn exits(&self) -> impl Iterator<Item = StretchId> {
         let inside = self.stretches.iter().filter(|it| self.in_junction(it));
         inside
             .filter_map(|stretch| stretch.next)
@@ -204,13 +204,13 @@ impl Map {
     }
 
     /// Whether a stretch is the last before a junction.
-    pub fn is_approach(&self, stretch: &Stretch) -> bool {
+    pub(crate) fn is_approach(&self, stretch: &Stretch) -> bool {
         let next = stretch.next.map(|next| &self.stretches[next]);
         !self.in_junction(stretch) && next.is_some_and(|next| self.in_junction(next))
     }
 
     /// Where the lane from `start` first comes to a junction, if it ever does.
-    pub fn approach_from(&self, start: StretchId) -> Option<&Stretch> {
+    pub(crate) fn approach_from(&self, start: StretchId) -> Option<&Stretch> {
         let mut lane = self.lane_from(start).take(self.stretches.len());
         lane.find(|stretch| self.is_approach(stretch))
     }
@@ -224,7 +224,7 @@ impl Map {
     }
 
     /// Whether a stretch is a crossing, or the one cell between two.
-    pub fn in_junction(&self, stretch: &Stretch) -> bool {
+    pub(crate) fn in_junction(&self, stretch: &Stretch) -> bool {
         let is_crossing = |distance| {
             self.drawing.tile(stretch.point + stretch.heading.step() * distance)
                 == Some(Tile::Crossing)
@@ -234,3 +234,20 @@ impl Map {
 }
 
 type Index = FxHashMap<(Point, Heading), StretchId>;
+
+#[cfg(test)]
+mod tests {
+    use crate::worlds::junction::Road;
+
+    #[test]
+    fn the_papers_map_has_72_cells_and_4_entries() {
+        let simulation = crate::Catalog::built_in().scene("junction").unwrap().start().unwrap();
+        let map = &simulation.world().resource::<Road>().map;
+        let entries = map.entries.iter().map(|&id| map.stretches[id].point);
+        assert_eq!(map.cells.len(), 72);
+        assert_eq!(
+            Vec::from_iter(entries.map(|it| (it.x, it.y))),
+            [(10, 0), (0, 8), (8, 18), (18, 10)]
+        );
+    }
+}

@@ -22,15 +22,18 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-pub use cars::{Authority, Car, Driver, Position, Route};
+pub(crate) use cars::Route;
+pub use cars::{Authority, Car, Driver, Position};
 pub use collisions::{Wreck, Wrecks};
-pub use drawing::{Drawing, MapError, Tile};
+pub(crate) use drawing::{Drawing, Tile};
 pub use fleet::{Fleet, Kind, Vehicle};
 pub use geometry::{Heading, Point};
 pub use jam::{Jam, Knot};
 pub use lights::Lights;
-pub use map::{Cell, Map, Stretch, StretchId, Turn};
-pub use road::{Lane, Road, Signpost, Turning};
+pub(crate) use map::Stretch;
+pub use map::{Cell, Map};
+pub use road::{Lane, Road};
+
 pub use tally::{Tally, TallyUnderLights};
 pub use verdict::{Assessment, Counterexample, Examiner, Failure, Verdict};
 pub use vocabulary::{Sight, Vocabulary};
@@ -60,7 +63,7 @@ crate::parameters! {
 
 crate::parameters! {
     /// The roads, and who comes down them.
-    pub struct Layout in "Roads" {
+    pub(crate) struct Layout in "Roads" {
         /// The roads, a row to a line: `^ > v <` are lanes, `+` is where two cross, `.` is grass.
         map: String = String::new(), Param::text().advanced();
         /// How often the map is repeated from west to east.
@@ -121,10 +124,15 @@ impl Model for Junction {
             false => builder.seed(),
         };
         let on_map = |error| SettingError::unreadable("map", error);
-        let drawing = Drawing::parse(&layout.map)
-            .and_then(|drawing| drawing.repeated(layout.columns, layout.rows))
-            .map_err(on_map)?;
-        let mut map = Map::new(drawing).map_err(on_map)?;
+        let drawing = Drawing::parse(&layout.map).map_err(on_map)?;
+        let repeated = drawing.repeated(layout.columns, layout.rows).map_err(on_map)?;
+        let mut map = Map::new(repeated).map_err(|error| match Map::new(drawing) {
+            Err(own) => on_map(own),
+            Ok(_) => SettingError::new(
+                "map",
+                format!("does not join its copies in `columns` and `rows`: {error}"),
+            ),
+        })?;
         let fleet = Fleet::parse(&layout.vehicles)?;
         let vocabulary = Vocabulary::of(&map, &fleet);
         let arrivals = arrivals::Arrivals::new(&layout, &map, seed.stream("arrivals"))?;

@@ -39,7 +39,6 @@ pub struct Vocabulary {
 struct Meaning {
     heading: Heading,
     noun: String,
-    kinds: Vec<Kind>,
 }
 
 impl Vocabulary {
@@ -100,13 +99,8 @@ impl Vocabulary {
     }
 
     /// What a term stands for; `None` if it is `anything`.
-    pub fn sight(&self, term: Term) -> Option<Sight> {
+    pub(crate) fn sight(&self, term: Term) -> Option<Sight> {
         (term != Term::ANYTHING).then(|| self.meanings.get(&term).map(|it| it.heading))
-    }
-
-    /// The kinds of vehicle that a term names; none for `nil` and `anything`.
-    pub fn kinds(&self, term: Term) -> &[Kind] {
-        self.meanings.get(&term).map_or(&[], |it| &it.kinds)
     }
 
     /// A norm as a plain sentence, such as "Stop for a car crossing from your left".
@@ -120,7 +114,7 @@ impl Vocabulary {
     }
 
     /// A context as a phrase, such as "a car crossing from your left".
-    pub fn phrase(&self, context: Context) -> String {
+    pub(crate) fn phrase(&self, context: Context) -> String {
         match self.describe(self.grammar.ground(context)) {
             (cars, _) if cars.is_empty() => "a clear road".to_owned(),
             (cars, _) => cars,
@@ -168,7 +162,7 @@ fn terms(fleet: &Fleet) -> (Taxonomy, Vec<Term>, FxHashMap<Term, Meaning>) {
     let mut taxonomy = Taxonomy::default();
     let mut leaves = vec![taxonomy.add(Taxonomy::NIL, Term::ANYTHING)];
     let mut meanings = FxHashMap::default();
-    for ((kind, vehicle), heading) in iproduct!(fleet.iter(), Heading::ALL) {
+    for ((_, vehicle), heading) in iproduct!(fleet.iter(), Heading::ALL) {
         let above = [(Fleet::ROOT, ""), (&vehicle.class, " vehicle")];
         let above =
             above.into_iter().filter(|(word, _)| !word.is_empty() && fleet.iter().len() > 1);
@@ -177,12 +171,10 @@ fn terms(fleet: &Fleet) -> (Taxonomy, Vec<Term>, FxHashMap<Term, Meaning>) {
             let name = format!("{word}-{}", HEADINGS[heading as usize]);
             term = taxonomy.find(&name).unwrap_or_else(|| taxonomy.add(&name, term));
             let article = if word.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
-            let meaning = meanings.entry(term).or_insert(Meaning {
+            meanings.entry(term).or_insert(Meaning {
                 heading,
                 noun: format!("{article} {}{suffix}", word.replace('-', " ")),
-                kinds: Vec::new(),
             });
-            meaning.kinds.push(kind);
         }
         leaves.push(term);
     }

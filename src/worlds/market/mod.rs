@@ -11,7 +11,8 @@ use bevy_ecs::prelude::*;
 
 pub use links::{Link, LinkState};
 pub use meetings::{Meeting, Phase, Stall, Trader, Whereabouts};
-pub use newcomer::{Mind, Newcomer, Overheard};
+pub(crate) use newcomer::Mind;
+pub use newcomer::{Newcomer, Overheard};
 pub use results::Tally;
 
 use crate::commitments::{Community, Method, Semantics, Specification, Variant, Vocabulary};
@@ -21,7 +22,7 @@ use crate::sim::{Builder, Metric, Model, Report, Seed, StateHasher};
 crate::parameters! {
     /// What words mean.
     #[derive(Resource)]
-    pub struct Language in "Language" {
+    pub(crate) struct Language in "Language" {
         /// The size of a random vocabulary, at least 3. With 0 it is the paper's Offer, Pay and Item.
         words: u64 = 0, Param::whole(0, 256);
         /// Which of the paper's settings: what words can do, and what tells cancelling from discharging.
@@ -34,7 +35,7 @@ crate::parameters! {
 crate::parameters! {
     /// Who trades, and how.
     #[derive(Resource)]
-    pub struct Trade in "Traders" {
+    pub(crate) struct Trade in "Traders" {
         /// How many times likelier a debtor is to discharge than to cancel. With 0 it is 2 in the frequency variant, else 1.
         discharge_ratio: f64 = 0.0, Param::number(0.0, 100.0).live();
         /// The chance that a pair give no thought to what they owe, and so may violate a commitment.
@@ -47,7 +48,7 @@ crate::parameters! {
 crate::parameters! {
     /// How the newcomer learns.
     #[derive(Resource)]
-    pub struct Study in "Newcomer" {
+    pub(crate) struct Study in "Newcomer" {
         /// Whose beliefs are shown and reported. Both learners hear everything, and both are plotted.
         learner: Method = Method::Likelihood, Param::choice(Method::NAMES).live();
         /// The scene ends once the newcomer has heard this many interactions.

@@ -90,7 +90,7 @@ impl Newcomer {
     }
 
     /// Its state of mind by `method`, which is replaced whenever it thinks.
-    pub fn mind(&self, method: Method) -> &Arc<Mind> {
+    pub(crate) fn mind(&self, method: Method) -> &Arc<Mind> {
         &self.minds[method as usize]
     }
 
@@ -105,7 +105,7 @@ impl Newcomer {
     }
 
     /// How many of them its beliefs rest on.
-    pub fn studied(&self) -> usize {
+    pub(crate) fn studied(&self) -> usize {
         self.minds[0].learner.seen()
     }
 

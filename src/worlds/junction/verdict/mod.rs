@@ -196,7 +196,7 @@ impl Assessment {
     }
 
     /// The same, but `None` while the strategy is still changing the norms.
-    pub fn once_quiet(world: &World) -> Option<Self> {
+    pub(crate) fn once_quiet(world: &World) -> Option<Self> {
         let (regulator, clock) = (world.resource::<Regulator>(), world.resource::<Clock>());
         let is_quiet = clock.tick - regulator.last_change() >= QUIET_TICKS;
         let is_users = regulator.changed_by_hand() && !regulator.network().nodes().is_empty();
