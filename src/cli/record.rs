@@ -57,8 +57,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, catalog: &Catalog, views: &Views) -> anyhow::Result<Outcome> {
-    let mut scene = args.scene.open(catalog)?;
-    scene.compare = args.look.compare.or(scene.compare);
+    let scene = args.look.open(&args.scene, catalog)?;
     let view = views.find(scene.model.name())?;
     let Args { out: path, force: replace, size, seconds, pace, from, to, world_only, .. } = args;
     let film = Film {

@@ -3,6 +3,7 @@
 use super::scene_args::SceneArgs;
 use super::{Outcome, run};
 use crate::Catalog;
+use crate::scene::Scene;
 use crate::view::Views;
 use crate::view::egui;
 use crate::window::{self, Lab};
@@ -26,10 +27,22 @@ pub struct Args {
 pub struct Look {
     /// Show a second run beside the first, with the same seed and this one difference
     #[arg(long, value_name = "KEY=VALUE")]
-    pub compare: Option<String>,
+    compare: Option<String>,
+    /// Leave out the second run that the scene itself shows
+    #[arg(long, conflicts_with = "compare")]
+    no_compare: bool,
     /// The colours
     #[arg(long, value_enum, default_value_t = Theme::Dark)]
     pub theme: Theme,
+}
+
+impl Look {
+    /// The scene of `args`, with the comparison asked for.
+    pub fn open(&self, args: &SceneArgs, catalog: &Catalog) -> anyhow::Result<Scene> {
+        let mut scene = args.open(catalog)?;
+        scene.compare = self.compare.clone().or(scene.compare).filter(|_| !self.no_compare);
+        Ok(scene)
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -45,12 +58,8 @@ impl From<Theme> for egui::Theme {
 }
 
 pub fn run(args: Args, catalog: &Catalog, views: &Views) -> anyhow::Result<Outcome> {
-    let mut scene = args.scene.open(catalog)?;
-    scene.compare = args.look.compare.or(scene.compare);
-    if let Some(tick) = args.at.filter(|&tick| tick != scene.tick) {
-        (scene.tick, scene.state_hash) = (tick, None);
-    }
-    let lab = Lab::new(catalog.clone(), views.clone(), scene, args.look.theme.into())?;
+    let scene = args.look.open(&args.scene, catalog)?;
+    let lab = Lab::new(catalog.clone(), views.clone(), scene, args.at, args.look.theme.into())?;
     match window::prepare(lab, args.measure_frames) {
         Ok(mut app) => {
             let exit = app.run();
@@ -61,4 +70,29 @@ pub fn run(args: Args, catalog: &Catalog, views: &Views) -> anyhow::Result<Outco
         Err(reason) => return run::instead_of_window(args.scene, catalog, &reason.to_string()),
     }
     Ok(Outcome::Done)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        args: Args,
+    }
+
+    #[test]
+    fn a_scenes_own_comparison_is_kept_replaced_or_left_out() {
+        let compared = |flags: &[&str]| {
+            let Line { args } =
+                Line::parse_from([&["giveway", "highway-revisers"], flags].concat());
+            args.look.open(&args.scene, &Catalog::built_in()).unwrap().compare
+        };
+        assert_eq!(compared(&[]).as_deref(), Some("reviser=steer"));
+        assert_eq!(compared(&["--compare", "lanes=2"]).as_deref(), Some("lanes=2"));
+        assert_eq!(compared(&["--no-compare"]), None);
+    }
 }

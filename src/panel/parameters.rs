@@ -1,20 +1,25 @@
 //! A control for every parameter, made from its declaration.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use crate::param::{Kind, Param, Settings, Value};
 use crate::view::egui::{
     self, Align, CollapsingHeader, ComboBox, DragValue, Layout, Response, Slider, TextEdit, Ui,
 };
-use crate::view::widgets::section;
+use crate::view::widgets::{is_escaping, section};
 
 /// While a slider is dragged, the world hears of it this often, in seconds.
 const DRAG_INTERVAL: f64 = 0.15;
 
-/// The value in the user's hand, which the world may not have yet.
+/// The values in the user's hand, which the world may not have yet.
 #[derive(Default)]
 pub struct Parameters {
+    /// The number or flag last touched, until the world has answered.
     draft: Option<(&'static str, Value)>,
+    /// Each text that has been typed in, until it is applied or reverted.
+    typed: BTreeMap<&'static str, String>,
     last_sent: f64,
 }
 
@@ -27,12 +32,7 @@ impl Parameters {
         settings: &Settings,
         is_settled: bool,
     ) -> Option<(Param, Value)> {
-        let is_text = |(_, value): &(&str, Value)| matches!(value, Value::Text(_));
-        let is_in_hand = ui.ctx().egui_is_using_pointer() || ui.ctx().text_edit_focused();
-        let is_typed = |draft: &(&str, Value)| {
-            is_text(draft) && settings.get(draft.0).is_ok_and(|value| *value != draft.1)
-        };
-        self.draft.take_if(|draft| is_settled && !is_in_hand && !is_typed(draft));
+        self.draft.take_if(|_| is_settled && !ui.ctx().egui_is_using_pointer());
 
         let mut changed = None;
         let mut groups = |ui: &mut Ui, advanced: bool| {
@@ -85,23 +85,35 @@ impl Parameters {
                 let name = choice(ui, param, names, chosen)?;
                 return Some(Value::Text(name.to_owned())).filter(|value| value != current);
             }
-            (_, Value::Text(text)) => {
-                let label = explain(ui.label(param.label()), param);
-                let field = TextEdit::multiline(text)
-                    .code_editor()
-                    .desired_rows(1)
-                    .desired_width(f32::INFINITY);
-                egui::ScrollArea::vertical()
-                    .max_height(320.0)
-                    .show(ui, |ui| ui.add(field).labelled_by(label.id));
-                before != *current && ui.button("Apply").clicked()
-            }
+            (_, Value::Text(text)) => return self.text(ui, param, text).map(Value::Text),
             _ => unreachable!("a setting has the kind it was declared with"),
         };
         if value != before {
             self.draft = Some((param.key, value.clone()));
         }
         (is_final && value != *current).then_some(value)
+    }
+
+    /// A field whose text is returned when the user applies it.
+    fn text(&mut self, ui: &mut Ui, param: &Param, current: &str) -> Option<String> {
+        let mut text = self.typed.remove(param.key).unwrap_or_else(|| current.to_owned());
+        let label = explain(ui.label(param.label()), param);
+        let field = TextEdit::multiline(&mut text)
+            .code_editor()
+            .desired_rows(1)
+            .desired_width(f32::INFINITY);
+        let scroll = egui::ScrollArea::vertical().max_height(320.0);
+        let field = scroll.show(ui, |ui| ui.add(field).labelled_by(label.id)).inner;
+        // The world may have trimmed what was applied.
+        let is_applied = || param.parse(&text).is_ok_and(|value| value.to_string() == current);
+        if text == current || (!field.has_focus() && is_applied()) {
+            return None;
+        }
+        let (apply, revert) = ui.horizontal(|ui| (ui.button("Apply"), ui.button("Revert"))).inner;
+        if !revert.clicked() {
+            self.typed.insert(param.key, text.clone());
+        }
+        apply.clicked().then_some(text)
     }
 
     /// A name and a figure over a slider. Returns whether the world should hear of the value now.
@@ -115,10 +127,14 @@ impl Parameters {
     ) -> bool {
         let span = max.to_f64() - min.to_f64();
         let suffix = if param.unit.is_empty() { String::new() } else { format!(" {}", param.unit) };
+        let is_escaping = is_escaping(ui);
         let field = DragValue::new(value)
             .range(min..=max)
             .suffix(suffix)
-            .custom_formatter(|value, _| ((value * 1e3).round() / 1e3).to_string())
+            .custom_formatter(|value, _| exactly(value))
+            .custom_parser(|text| {
+                text.replace([' ', '_'], "").parse().ok().filter(|_| !is_escaping)
+            })
             .update_while_editing(false);
         let field = field.speed(if span > 1000.0 { 10.0 } else { span / 300.0 });
         let (field, label) = row(ui, param, |ui| ui.add(field));
@@ -143,6 +159,13 @@ impl Parameters {
         }
         is_final
     }
+}
+
+/// A field reads its text back when it is left, so a rounded figure would edit the run.
+fn exactly(value: f64) -> String {
+    Some(value.to_string())
+        .filter(|plain| plain.len() <= 20)
+        .unwrap_or_else(|| format!("{value:e}"))
 }
 
 fn choice(

@@ -7,12 +7,9 @@ use super::time_axis::TimeAxis;
 use super::timeline;
 use crate::experiment::figure::{Figure, Series};
 use crate::sim::{EventKind, Metric, MetricKind};
-use crate::view::egui::{
-    Align2, FontId, Popup, Rect, Sense, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2,
-    vec2,
-};
-use crate::view::widgets::{bold, paint_art, still_plot};
-use crate::view::{Palette, Snapshot, icons};
+use crate::view::egui::{Align2, FontId, Rect, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
+use crate::view::widgets::{bold, plot_menu, still_plot};
+use crate::view::{Palette, Snapshot};
 
 const ROW_HEIGHT: f32 = 58.0;
 const GUTTER: f32 = 218.0;
@@ -71,22 +68,20 @@ impl Plots {
                 .split_top_bottom_at_y(rest.top() + 4.0 + ROW_HEIGHT);
             let (key, frame) = row.split_left_right_at_x(area.left() + GUTTER);
             let plot = TimePlot { title: titles[*chosen], snapshots, until };
-            let heading = plot.key(ui, key, interactive);
+            let heading = plot.key(ui, key);
             plot.lines(ui, frame.with_max_x(frame.right() - 6.0), axis);
-            if !interactive {
-                continue;
-            }
-            let response = ui.interact(heading, ui.id().with(row.top() as i32), Sense::click());
-            response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, plot.title));
-            Popup::menu(&response.on_hover_text("Choose a plot, or export this one")).show(|ui| {
+            let choices = |ui: &mut Ui| {
                 for (index, title) in titles.iter().enumerate() {
                     ui.selectable_value(chosen, index, *title);
                 }
                 ui.separator();
-                if ui.button("Export as SVG or CSV…").clicked() {
-                    request = Some(Request::Export(plot.figure()));
-                }
-            });
+            };
+            // Both rows may show the same plot.
+            let row = ui.new_child(UiBuilder::new().id_salt(row.top() as i32).max_rect(key));
+            let hint = "Choose a plot, or export this one";
+            if interactive && plot_menu(&row, plot.title, heading, hint, choices) {
+                request = Some(Request::Export(plot.figure()));
+            }
         }
         request
     }
@@ -95,11 +90,7 @@ impl Plots {
 /// Names the kinds of marker that the run has had so far.
 fn marker_key(ui: &Ui, rect: Rect, snapshots: &[Snapshot]) {
     let palette = Palette::of(ui.ctx());
-    let marks = || snapshots.iter().flat_map(|snapshot| snapshot.history.marks());
-    let occurs = |kind| {
-        marks().any(|mark| mark.kind == kind)
-            || (kind == EventKind::Edit && !snapshots[0].edits.is_empty())
-    };
+    let occurs = |kind| snapshots.iter().flat_map(Snapshot::marks).any(|mark| mark.kind == kind);
     let names = [
         (EventKind::Conflict, "conflict"),
         (EventKind::Change, "change"),
@@ -148,14 +139,9 @@ impl TimePlot<'_> {
     }
 
     /// The title, and each line's name and present value. Returns where the title is.
-    fn key(&self, ui: &Ui, rect: Rect, interactive: bool) -> Rect {
+    fn key(&self, ui: &Ui, rect: Rect) -> Rect {
         let (palette, painter) = (Palette::of(ui.ctx()), ui.painter_at(rect));
         let title = painter.text(rect.min, Align2::LEFT_TOP, self.title, bold(12.0), palette.text);
-        let chevron =
-            Rect::from_center_size(title.right_center() + vec2(10.0, 0.0), Vec2::splat(15.0));
-        if interactive {
-            paint_art(ui, icons::CHEVRON, chevron, palette.weak, 0.0);
-        }
         for (line, (index, place, metric)) in self.metrics().enumerate() {
             let (y, font) = (rect.top() + 23.0 + 13.5 * line as f32, FontId::proportional(11.5));
             let colour = palette.series[place % palette.series.len()];
@@ -184,7 +170,7 @@ impl TimePlot<'_> {
                 palette.text,
             );
         }
-        title.union(chevron)
+        title
     }
 
     fn lines(&self, ui: &mut Ui, rect: Rect, axis: TimeAxis) {

@@ -3,11 +3,12 @@
 use super::plots::{self, Plots, Request};
 use super::stage::{self, Caption, Framing};
 use crate::scene::Scene;
-use crate::view::egui::{
-    self, Align, CentralPanel, Frame, Layout, Margin, Panel, RichText, Ui, UiBuilder,
-};
-use crate::view::widgets::{badge, bold, grouped};
+use crate::view::egui::{self, Align, CentralPanel, Label, Layout, Panel, RichText, Ui, UiBuilder};
+use crate::view::widgets::{badge, bold, grouped, margin};
 use crate::view::{Desk, Palette, Snapshot, Stage};
+
+/// Below this width, in points, the title has a row to itself.
+const ONE_ROW: f32 = 1100.0;
 
 /// One picture of one run, or of two side by side.
 pub struct Slide<'a> {
@@ -32,11 +33,8 @@ impl Slide<'_> {
     ) -> (Vec<Stage>, Option<Request>) {
         let (mut request, room) = (None, ui.available_height());
         if !self.world_only {
-            Panel::top("heading")
-                .frame(Frame::new().inner_margin(Margin::symmetric(12, 8)))
-                .show(ui, |ui| self.heading(ui));
-            let foot = Panel::bottom("slide plots")
-                .frame(Frame::new().inner_margin(Margin::symmetric(12, 6)));
+            Panel::top("heading").frame(margin(12, 8)).show(ui, |ui| self.heading(ui));
+            let foot = Panel::bottom("slide plots").frame(margin(12, 6));
             foot.resizable(false)
                 .exact_size(plots::height(room) + 14.0)
                 .show(ui, |ui| request = plots.show(ui, self.snapshots, false));
@@ -55,6 +53,11 @@ impl Slide<'_> {
     }
 
     fn heading(&self, ui: &mut Ui) {
+        let title = |size| Label::new(RichText::new(&self.scene.title).font(bold(size))).wrap();
+        let is_one_row = ui.available_width() >= ONE_ROW;
+        if !is_one_row {
+            ui.add(title(17.0));
+        }
         ui.horizontal(|ui| {
             ui.set_height(28.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -70,12 +73,9 @@ impl Slide<'_> {
                     let rounded = (self.speed_up / magnitude).round() * magnitude;
                     ui.weak(format!("{}× faster  ·", grouped(rounded as u64)));
                 }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(
-                        egui::Label::new(RichText::new(&self.scene.title).font(bold(20.0)))
-                            .truncate(),
-                    );
-                });
+                if is_one_row {
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(title(20.0)));
+                }
             });
         });
     }

@@ -7,7 +7,7 @@ use crate::sim::EventKind;
 use crate::view::egui::{
     Align2, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
-use crate::view::widgets::grouped;
+use crate::view::widgets::{grouped, paint_bar};
 use crate::view::{Palette, Snapshot};
 
 pub const HEIGHT: f32 = 34.0;
@@ -29,11 +29,11 @@ pub fn show(
     let painter = ui.painter();
     let x = |tick| rect.left() + rect.width() * axis.share(tick) as f32;
     let y = rect.top() + 11.0;
-    let span = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to, y - 2.0..=y + 2.0);
-    painter.rect_filled(span(rect.left(), rect.right()), 2, palette.control);
-    painter.rect_filled(
-        span(rect.left(), x(now)),
-        2,
+    let track = Rect::from_x_y_ranges(rect.x_range(), y - 2.0..=y + 2.0);
+    paint_bar(
+        ui,
+        track,
+        0.0..=axis.share(now) as f32,
         palette.weak.lerp_to_gamma(palette.control, 0.5),
     );
     for tick in axis
@@ -51,17 +51,11 @@ pub fn show(
         );
     }
 
-    let events = |snapshot: &Snapshot| {
-        let marks = snapshot.history.marks().iter().map(|mark| (mark.tick, mark.kind));
-        marks
-            .chain(snapshot.edits.iter().map(|edit| (edit.tick, EventKind::Edit)))
-            .filter(|&(tick, _)| tick <= until)
-            .collect_vec()
-    };
     for (side, snapshot) in snapshots.iter().enumerate() {
         let lane = y + (side as f32 - (snapshots.len() - 1) as f32 / 2.0) * 11.0;
         // Markers that would all but cover each other cost a long run its frame rate.
-        let spots = events(snapshot).into_iter().map(|(tick, kind)| (kind, x(tick) as i32));
+        let marks = snapshot.marks().take_while(|mark| mark.tick <= until);
+        let spots = marks.map(|mark| (mark.kind, x(mark.tick) as i32));
         let hides = |a: &(EventKind, i32), b: &(EventKind, i32)| {
             a.0 == b.0 && b.1 - a.1 < if a.0 == EventKind::Conflict { 4 } else { 9 }
         };
@@ -73,7 +67,8 @@ pub fn show(
 
     let pointer = response.interact_pointer_pos().or(response.hover_pos())?;
     let distance = |tick: &u64| (x(*tick) - pointer.x).abs();
-    let marked = snapshots.iter().flat_map(events).map(|(tick, _)| tick);
+    let marks = || snapshots.iter().flat_map(Snapshot::marks);
+    let marked = marks().map(|mark| mark.tick).filter(|&tick| tick <= until);
     let snapped = marked
         .min_by(|a, b| distance(a).total_cmp(&distance(b)))
         .filter(|tick| distance(tick) <= SNAP && !response.dragged());
@@ -83,19 +78,8 @@ pub fn show(
     response.on_hover_ui_at_pointer(|ui| {
         ui.set_max_width(ui.spacing().tooltip_width);
         ui.strong(format!("Tick {}", grouped(tick)));
-        for snapshot in snapshots {
-            let marks = snapshot
-                .history
-                .marks()
-                .iter()
-                .filter(|mark| mark.tick == tick)
-                .map(|mark| mark.text.to_string());
-            let edits = snapshot
-                .edits
-                .iter()
-                .filter(|edit| edit.tick == tick)
-                .map(|edit| format!("Edit: {} = {}", edit.key, edit.value));
-            marks.chain(edits).unique().for_each(|text| _ = ui.label(text));
+        for text in marks().filter(|mark| mark.tick == tick).map(|mark| &*mark.text).unique() {
+            ui.label(text);
         }
     });
     is_seeking.then_some(tick)

@@ -1,10 +1,13 @@
 //! What a world provides in order to be seen.
 
 use std::any::Any;
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use super::egui::{Color32, Rect, Ui};
-use super::{Art, Canvas, Palette};
+use rustc_hash::FxBuildHasher;
+
+use super::egui::{Color32, Rect, Response, Ui};
+use super::{Art, Canvas, Edits, Palette};
 use crate::experiment::figure::Figure;
 use crate::param::Settings;
 use crate::scene::Scene;
@@ -65,6 +68,13 @@ pub enum Selection {
     Norm(usize),
 }
 
+impl Selection {
+    /// A norm by what it says. Its place in a list would pass to another norm after a revision.
+    pub(crate) fn of_norm(norm: impl Hash) -> Self {
+        Self::Norm(FxBuildHasher.hash_one(norm) as usize)
+    }
+}
+
 /// What a panel may know of the user, and ask on their behalf.
 pub struct Desk<'a> {
     /// The settings at the tick shown.
@@ -77,7 +87,7 @@ pub struct Desk<'a> {
     pub selection: Option<Selection>,
     /// What the pointer is over, which the stage then highlights.
     pub hovered: Option<Selection>,
-    pub(crate) edits: Vec<(&'static str, String)>,
+    pub(crate) edits: Edits,
     pub(crate) detour: Option<Detour>,
     pub(crate) export: Option<Figure>,
 }
@@ -94,15 +104,26 @@ impl<'a> Desk<'a> {
             height,
             selection: None,
             hovered: None,
-            edits: Vec::new(),
+            edits: Edits::default(),
             detour: None,
             export: None,
         }
     }
 
-    /// Asks for a live parameter to be changed. If the world refuses, the window says why.
+    /// Asks for a live parameter to be changed. If the world refuses, the window says why, and
+    /// makes none of the changes asked for in this frame.
     pub fn edit(&mut self, key: &'static str, value: impl ToString) {
-        self.edits.push((key, value.to_string()));
+        self.edits.changes.push((key, value.to_string()));
+    }
+
+    /// Lets a widget stand for `what`: hovering points that out on the stage, and a click inspects it.
+    pub fn offer(&mut self, what: Selection, widget: &Response) {
+        if widget.contains_pointer() {
+            self.hovered = Some(what);
+        }
+        if widget.clicked() {
+            self.selection = Some(what);
+        }
     }
 
     /// Asks the user where to save a plot, as SVG or CSV.
@@ -143,6 +164,18 @@ pub struct LegendEntry {
     pub symbol: Vec<(Art, Color32, f32)>,
     /// What it means.
     pub meaning: &'static str,
+}
+
+impl LegendEntry {
+    /// A vehicle's `body`, under the badge for its conduct if it has one.
+    pub(crate) fn vehicle(
+        body: (Art, Color32, f32),
+        badge: Option<Art>,
+        meaning: &'static str,
+    ) -> Self {
+        let badge = badge.map(|art| (art, Color32::WHITE, 0.55));
+        Self { symbol: [body].into_iter().chain(badge).collect(), meaning }
+    }
 }
 
 /// The stretch that ends a video, in which everyone obeys.

@@ -7,9 +7,11 @@ use super::egui::{
     Align2, Color32, FontId, Pos2, Rect, Response, RichText, Sense, Stroke, StrokeKind, TextFormat,
     Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2,
 };
-use super::widgets::{bold, grouped, paint_art};
+use super::widgets::{bold, grouped, paint_art, paint_bar};
 use super::{Palette, icons};
 use crate::commitments::{Belief, Evidence, Interaction, Meaning, Vocabulary, Word};
+
+pub use self::quoted as sentence;
 
 /// One word and what a learner makes of it.
 #[derive(Clone, Copy)]
@@ -52,14 +54,14 @@ impl WordCard<'_> {
             let name = name.with_max_x(standing.left() - 6.0);
             write(ui, name, self.name(), bold(13.5), palette.text);
 
-            let (sentence, colour) = match self.belief {
+            let (gloss, colour) = match self.belief {
                 None => (String::new(), palette.weak),
                 Some(belief) => match belief.reading.meaning {
                     Meaning::None if !belief.confident => ("no meaning found".into(), palette.weak),
-                    meaning => (sentence(self.vocabulary, meaning), palette.text),
+                    meaning => (quoted(self.vocabulary, meaning), palette.text),
                 },
             };
-            write(ui, row(1.0), &sentence, FontId::proportional(12.0), colour);
+            write(ui, row(1.0), &gloss, FontId::proportional(12.0), colour);
 
             if let Some(truth) = self.truth {
                 let text = match self.is_right() {
@@ -147,7 +149,7 @@ impl WordCard<'_> {
 }
 
 /// A meaning as its speaker would put it, in quotation marks unless it is `None`.
-pub fn sentence(vocabulary: &Vocabulary, meaning: Meaning) -> String {
+pub fn quoted(vocabulary: &Vocabulary, meaning: Meaning) -> String {
     match meaning {
         Meaning::None => vocabulary.paraphrase(meaning),
         _ => format!("“{}”", vocabulary.paraphrase(meaning)),
@@ -169,7 +171,7 @@ pub fn readings(ui: &mut Ui, vocabulary: &Vocabulary, belief: &Belief) {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &text));
-        response.on_hover_text(sentence(vocabulary, reading.meaning));
+        response.on_hover_text(quoted(vocabulary, reading.meaning));
         let (name, rest) = rect.split_left_right_at_x(rect.right() - 104.0);
         write(ui, name, &text, font.clone(), palette.text);
         let bar = rest.with_max_x(rest.right() - 40.0);
@@ -238,13 +240,11 @@ pub fn transcript(
 fn belief_bar(ui: &Ui, rect: Rect, weight: f64, confident: bool) {
     let palette = Palette::of(ui.ctx());
     let track = Rect::from_center_size(rect.center(), vec2(rect.width(), 6.0));
-    let filled = track.with_max_x(track.left() + track.width() * weight as f32);
     let colour = match confident {
         true => palette.accent,
         false => palette.weak,
     };
-    ui.painter().rect_filled(track, 3, palette.control);
-    ui.painter().rect_filled(filled, 3, colour);
+    paint_bar(ui, track, 0.0..=weight as f32, colour);
 }
 
 /// One line of text in `rect`, cut short if it is too long.

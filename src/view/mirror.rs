@@ -108,9 +108,18 @@ fn lay_out<S: Screen>(
 ) {
     let (mut context, mut input, mut output) = egui.into_inner();
     let context = context.get_mut();
-    **output = Some(context.run_ui(input.take(), |ui| stages.stages = screen.show(ui)));
+    let mut input = input.take();
+    drop_repeated_modifiers(&mut input, context);
+    **output = Some(context.run_ui(input, |ui| stages.stages = screen.show(ui)));
     stages.pixels_per_point = context.pixels_per_point();
     clear.0 = colour(Palette::of(context).panel);
+}
+
+/// bevy_egui reports the modifiers in every frame, and egui answers any event by asking for
+/// another frame, so a window would never rest.
+fn drop_repeated_modifiers(input: &mut egui::RawInput, context: &egui::Context) {
+    let known = egui::Event::ModifiersChanged(context.input(|input| input.modifiers));
+    input.events.retain(|event| *event != known);
 }
 
 fn aim_cameras(
@@ -226,4 +235,27 @@ fn texture(art: Art, side: u32) -> Image {
 fn colour(colour: Color32) -> Color {
     let [red, green, blue, alpha] = colour.to_srgba_unmultiplied();
     Color::srgba_u8(red, green, blue, alpha)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::drop_repeated_modifiers;
+    use super::egui::{Context, Event, Modifiers, RawInput};
+
+    #[test]
+    fn modifiers_ask_for_frames_only_when_they_change() {
+        let context = Context::default();
+        let frame = |held| {
+            let mut input =
+                RawInput { events: vec![Event::ModifiersChanged(held)], ..RawInput::default() };
+            drop_repeated_modifiers(&mut input, &context);
+            context.run_ui(input, |_| {}).textures_delta.clear();
+            assert_eq!(context.input(|input| input.modifiers), held);
+            context.has_requested_repaint()
+        };
+        for held in [Modifiers::SHIFT, Modifiers::NONE] {
+            let repaints = [(); 6].map(|()| frame(held));
+            assert!(repaints[0] && !repaints[5], "{repaints:?}");
+        }
+    }
 }

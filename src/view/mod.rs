@@ -4,12 +4,17 @@
 //! simulation's thread, draws from that, and asks for changes through a [`Desk`].
 
 mod art;
+#[cfg(test)]
+mod bench;
 mod canvas;
+mod editor;
+mod edits;
 mod exhibit;
 pub(crate) mod meaning;
 mod mirror;
 pub(crate) mod revision;
 mod runs;
+mod scatter;
 mod theme;
 pub mod widgets;
 
@@ -20,6 +25,7 @@ mod market;
 pub use art::{Art, icons, shapes};
 pub use bevy_egui::egui;
 pub use canvas::{Canvas, Projection, Sprite};
+pub(crate) use edits::Edits;
 pub(crate) use exhibit::Detour;
 pub use exhibit::{
     Badge, Desk, Encore, Exhibit, LegendEntry, Motion, Selection, Tone, View, Views,

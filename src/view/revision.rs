@@ -2,7 +2,7 @@
 
 use super::Palette;
 use super::egui::{Align2, FontId, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use super::widgets::{bold, grouped};
+use super::widgets::{bold, grouped, paint_bar};
 use crate::revision::Confusion;
 use crate::words::percent;
 
@@ -76,14 +76,7 @@ pub fn before_and_after(ui: &mut Ui, measure: &str, sides: [(&str, f64); 2]) {
             let track =
                 rect.shrink2(vec2(0.0, 3.5)).with_max_x(rect.right() - widest.size().x - 8.0);
             painter.text(rect.right_center(), Align2::RIGHT_CENTER, figure, font, palette.text);
-            painter.rect_filled(track, 3, palette.control);
-            if score > 0.0 {
-                painter.rect_filled(
-                    track.with_max_x(track.left() + track.width() * score as f32),
-                    3,
-                    colour,
-                );
-            }
+            paint_bar(ui, track, 0.0..=score as f32, colour);
         }
     });
 }

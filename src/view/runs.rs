@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Exhibit, Motion, View};
+use itertools::Itertools;
+
+use super::{Edits, Exhibit, Motion, View};
 use crate::param::{SettingError, Settings};
 use crate::scene::Scene;
-use crate::sim::{Activity, Edit, EventKind, History, Simulation, Timeline};
+use crate::sim::{Activity, Edit, EventKind, History, Mark, Seed, Simulation, Timeline};
 
 /// All that drawing knows of one run at one tick.
 #[derive(Clone)]
@@ -14,14 +16,25 @@ pub(crate) struct Snapshot {
     pub label: String,
     pub tick: u64,
     pub horizon: u64,
+    /// Whether the scene has ended by this tick.
+    pub is_finished: bool,
     pub history: Arc<History>,
     pub settings: Settings,
     pub edits: Vec<Edit>,
     pub exhibit: Arc<dyn Exhibit>,
+    edit_marks: Vec<Mark>,
     previous: Option<Arc<dyn Exhibit>>,
 }
 
 impl Snapshot {
+    /// The run's events and its edits, in order of tick.
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.history
+            .marks()
+            .iter()
+            .merge_by(&self.edit_marks, |event, edit| event.tick <= edit.tick)
+    }
+
     pub fn motion(&self, phase: f32) -> Motion<'_> {
         Motion { phase, previous: self.previous.as_deref() }
     }
@@ -98,21 +111,33 @@ impl Runs {
         }
     }
 
-    /// Changes a live parameter. The key that the runs differ in is changed in the first alone.
-    pub fn edit(&mut self, key: &str, text: &str) -> Result<(), SettingError> {
-        let count = if self.compared_key == Some(key) { 1 } else { self.runs.len() };
-        self.edit_first(count, key, text)
+    /// Changes live parameters. The key that the runs differ in is changed in the first alone.
+    pub fn edit(&mut self, edits: &Edits) -> Result<(), SettingError> {
+        self.edit_sparing(self.compared_key, edits)
     }
 
-    /// Changes a live parameter in every run, even if they differ in it.
-    pub fn edit_all(&mut self, key: &str, text: &str) -> Result<(), SettingError> {
-        self.edit_first(self.runs.len(), key, text)
+    /// Changes live parameters in every run, even if they differ in one.
+    pub fn edit_all(&mut self, edits: &Edits) -> Result<(), SettingError> {
+        self.edit_sparing(None, edits)
     }
 
-    fn edit_first(&mut self, count: usize, key: &str, text: &str) -> Result<(), SettingError> {
-        for run in &mut self.runs[..count] {
-            run.timeline.edit(key, text)?;
+    /// A refusal of any change by either run leaves both as they were.
+    fn edit_sparing(&mut self, spared: Option<&str>, edits: &Edits) -> Result<(), SettingError> {
+        let changes =
+            |side| edits.changes.iter().filter(move |(key, _)| side == 0 || Some(*key) != spared);
+        // An edit cannot be taken back, but whether it is refused depends on the settings alone.
+        // So several are first tried on a new world.
+        if self.runs.len() * edits.changes.len() > 1 {
+            for (side, simulation) in self.simulations().enumerate() {
+                let (model, settings) = (simulation.model().clone(), simulation.settings().clone());
+                let mut trial = Simulation::new(model, settings, Seed::new(0))?;
+                changes(side).try_for_each(|(key, text)| trial.edit(key, text))?;
+            }
         }
+        for (side, run) in self.runs.iter_mut().enumerate() {
+            changes(side).try_for_each(|(key, text)| run.timeline.edit(key, text))?;
+        }
+        edits.receipt.sign();
         for run in &mut self.runs {
             run.timeline.forget_future();
             run.latest = run.latest.take().map(|(_, exhibit)| (None, exhibit));
@@ -129,10 +154,16 @@ impl Runs {
             horizon: run.timeline.horizon(),
             settings: run.timeline.simulation().settings().clone(),
             edits: run.timeline.simulation().edits().to_vec(),
+            edit_marks: run.timeline.simulation().edits().iter().map(mark_of).collect(),
+            is_finished: run.timeline.simulation().finished(),
             previous: run.previous.clone(),
         };
         self.runs.iter_mut().map(snapshot).collect()
     }
+}
+
+fn mark_of(Edit { tick, key, value }: &Edit) -> Mark {
+    Mark { tick: *tick, kind: EventKind::Edit, text: format!("Changed: {key} = {value}").into() }
 }
 
 impl Run {

@@ -201,6 +201,8 @@ impl Palette {
         visuals.weak_text_color = Some(self.weak);
         visuals.error_fg_color = self.bad;
         visuals.hyperlink_color = self.accent;
+        // bevy_egui draws without a pause while egui waits for any later frame, such as a blink.
+        visuals.text_cursor.blink = false;
         visuals.slider_trailing_fill = true;
         visuals.handle_shape = egui::style::HandleShape::Circle;
         visuals.selection.bg_fill = self.card.lerp_to_gamma(self.accent, 0.4);

@@ -3,8 +3,8 @@
 use indicatif::HumanCount;
 
 use super::egui::{
-    self, Button, Color32, Frame, Response, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo,
-    WidgetType,
+    self, Button, Color32, Frame, Margin, Popup, Rangef, Rect, Response, RichText, Sense, Stroke,
+    Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2,
 };
 pub use super::theme::bold;
 use super::{Art, Badge, Palette, Tone, icons};
@@ -39,6 +39,17 @@ pub fn card(ui: &mut Ui, glow: f32, contents: impl FnOnce(&mut Ui)) -> Response 
     scope.response
 }
 
+/// The glow at the tick `now` of something that changed at the tick `changed`: 1, fading to 0.
+pub(crate) fn freshness(changed: u64, now: u64) -> f32 {
+    const TICKS: u64 = 8;
+    1.0 - (now - changed).min(TICKS) as f32 / TICKS as f32
+}
+
+/// A frame that is only room around its contents.
+pub(crate) fn margin(x: i8, y: i8) -> Frame {
+    Frame::new().inner_margin(Margin::symmetric(x, y))
+}
+
 /// A [`Badge`] as a coloured pill.
 pub fn badge(ui: &mut Ui, badge: &Badge) -> Response {
     let palette = Palette::of(ui.ctx());
@@ -59,9 +70,50 @@ pub fn badge(ui: &mut Ui, badge: &Badge) -> Response {
 }
 
 /// Paints `art` into a square, turned anticlockwise by `angle`.
-pub fn paint_art(ui: &Ui, art: Art, square: egui::Rect, tint: Color32, angle: f32) {
+pub fn paint_art(ui: &Ui, art: Art, square: Rect, tint: Color32, angle: f32) {
     let image = art.image(ui.ctx(), square.width()).tint(tint);
-    image.rotate(-angle, egui::Vec2::splat(0.5)).paint_at(ui, square);
+    image.rotate(-angle, Vec2::splat(0.5)).paint_at(ui, square);
+}
+
+/// Paints a rounded track, filled between two shares of its length.
+pub(crate) fn paint_bar(ui: &Ui, track: Rect, filled: impl Into<Rangef>, colour: Color32) {
+    let (filled, radius) = (filled.into(), track.height() / 2.0);
+    ui.painter().rect_filled(track, radius, Palette::of(ui.ctx()).control);
+    if filled.span() > 0.0 {
+        let x = |share: f32| track.left() + track.width() * share;
+        let fill = Rect::from_x_y_ranges(x(filled.min)..=x(filled.max), track.y_range());
+        ui.painter().rect_filled(fill, radius, colour);
+    }
+}
+
+/// Turns a plot's `title`, already painted in `rect`, into a menu of `choices` and an export.
+/// Returns whether the user asked for that.
+pub(crate) fn plot_menu(
+    ui: &Ui,
+    title: &str,
+    rect: Rect,
+    hint: &str,
+    choices: impl FnOnce(&mut Ui),
+) -> bool {
+    let chevron = Rect::from_center_size(rect.right_center() + vec2(10.0, 0.0), Vec2::splat(15.0));
+    paint_art(ui, icons::CHEVRON, chevron, Palette::of(ui.ctx()).weak, 0.0);
+    let response = ui.interact(rect.union(chevron), ui.id().with(title), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, title));
+    let menu = Popup::menu(&response.on_hover_text(hint)).show(|ui| {
+        choices(ui);
+        ui.button("Export as SVG or CSV…").clicked()
+    });
+    menu.is_some_and(|menu| menu.inner)
+}
+
+/// Whether Escape has just been pressed, so that what was typed should be dropped. It holds for
+/// two frames, since egui tells a field for that long that it has lost the focus.
+pub(crate) fn is_escaping(ui: &Ui) -> bool {
+    let (id, now) = (egui::Id::new("escape"), ui.ctx().cumulative_frame_nr());
+    if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        ui.data_mut(|data| data.insert_temp(id, now));
+    }
+    ui.data(|data| data.get_temp::<u64>(id)).is_some_and(|pressed| now <= pressed + 1)
 }
 
 /// A whole number with its thousands set apart, as in 11,375.
@@ -81,7 +133,7 @@ pub fn still_plot(plot: egui_plot::Plot) -> egui_plot::Plot {
         .show_background(false)
         .show_x(false)
         .show_y(false)
-        .min_size(egui::Vec2::ZERO)
+        .min_size(Vec2::ZERO)
 }
 
 /// A clause as a sentence, with a capital and a full stop.

@@ -7,6 +7,7 @@ use super::dialogs::Dialog;
 use super::files::{FileDialog, Purpose};
 use super::player::{Command, Speed};
 use crate::panel::stage::Framing;
+use crate::scene::Scene;
 use crate::view::Tone;
 use crate::view::egui::{self, Key, Modifiers, Theme};
 
@@ -81,9 +82,11 @@ impl Action {
 }
 
 impl Lab {
-    /// Keys belong to a dialog, a menu or a focused widget while there is one.
+    /// Keys belong to a dialog, a menu or a focused widget while there is one. That includes the
+    /// Escape that has just taken the focus away.
     pub(super) fn follow_keys(&mut self, context: &egui::Context) {
         if self.dialog.is_some()
+            || (self.was_typing && context.input(|input| input.key_pressed(Key::Escape)))
             || context.egui_wants_keyboard_input()
             || egui::Popup::is_any_open(context)
         {
@@ -129,11 +132,11 @@ impl Lab {
                 Ok(())
             })?,
             Action::Gallery => self.dialog = Some(Dialog::gallery(&self.catalog)?),
-            Action::Compare if self.scene.compare.is_some() => self.compare(None)?,
-            Action::Compare => self.dialog = Some(Dialog::compare(&self.snapshot().settings)),
+            Action::Compare if self.scene.compare.is_some() => self.end_comparison()?,
+            Action::Compare => self.dialog = Some(Dialog::compare(&self.scene_afresh().settings)),
             Action::Open => self.ask_for_file(Purpose::Open),
             Action::Save => self.ask_for_file(Purpose::Save),
-            Action::Record if self.recording.is_some() => {
+            Action::Record if self.recorder.is_some() => {
                 anyhow::bail!("a recording is already under way")
             }
             Action::Record => self.ask_for_file(Purpose::record(self.theme)),
@@ -158,15 +161,26 @@ impl Lab {
         self.configure(|playback| playback.speed = Speed::Fixed(speed));
     }
 
-    /// Starts a comparison from tick 0, or ends one at the tick on the screen.
-    pub(super) fn compare(&mut self, assignment: Option<String>) -> anyhow::Result<()> {
-        if assignment.is_none() {
-            let mut scene = self.scene_on_screen();
-            (scene.state_hash, scene.compare) = (None, None);
-            return self.show_scene(scene);
-        }
+    /// Goes on with the left run alone, from the tick on the screen.
+    fn end_comparison(&mut self) -> anyhow::Result<()> {
+        let (mut scene, script) = (self.scene_on_screen(), self.script.clone());
+        (scene.state_hash, scene.compare) = (None, None);
+        self.show_scene(scene, self.player.frame.is_playing)?;
+        self.script = script;
+        Ok(())
+    }
+
+    /// Starts two runs from tick 0, the second with the `assignment`.
+    pub(super) fn compare(&mut self, assignment: String) -> anyhow::Result<()> {
         self.restart(|scene| {
-            scene.compare = assignment;
+            scene.compare = Some(assignment);
+            let differs = |(_, rival): (_, Scene)| {
+                rival.settings != scene.settings || rival.edits != scene.edits
+            };
+            anyhow::ensure!(
+                scene.rival()?.is_some_and(differs),
+                "both runs would be the same: choose another value for the right"
+            );
             Ok(())
         })?;
         self.player.send(Command::Play);

@@ -118,7 +118,7 @@ impl Lab {
     fn comparison(&mut self, ui: &mut Ui, key: &mut &'static str, value: &mut String) -> Finished {
         ui.heading("Compare side by side");
         ui.label("Both runs start again from the same seed, and differ in one setting.");
-        let settings = self.snapshot().settings.clone();
+        let settings = self.scene_afresh().settings;
         let param = settings.param(key)?;
         Grid::new("comparison").spacing([12.0, 8.0]).show(ui, |ui| {
             ui.label("Setting");
@@ -154,7 +154,7 @@ impl Lab {
             }
         });
         match confirm(ui, "Start both") {
-            Some(true) => self.compare(Some(format!("{key}={value}"))).map(|()| true),
+            Some(true) => self.compare(format!("{key}={value}")).map(|()| true),
             answer => Ok(answer.is_some()),
         }
     }

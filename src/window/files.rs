@@ -1,24 +1,23 @@
-//! Opening, saving, exporting and recording from the window.
+//! Choosing a file to open, or to save, export or record to.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::thread::JoinHandle;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 
 use super::Lab;
 use super::dialogs::{Finished, confirm};
 use super::document::Document;
 use super::player::Command;
+use super::recorder::{Recorder, film_options};
 use crate::experiment::figure::Figure;
 use crate::formats::output::replace;
-use crate::record::{Film, Pace, Progress, Recording, SECONDS, Size};
+use crate::record::Film;
 use crate::scene::Scene;
 use crate::view::Tone;
 use crate::view::egui::text::{CCursor, CCursorRange};
-use crate::view::egui::{self, DragValue, Grid, ProgressBar, TextEdit, Theme, Ui};
+use crate::view::egui::{self, TextEdit, Theme, Ui};
 
 /// What a file is being chosen for.
 pub enum Purpose {
@@ -68,7 +67,7 @@ impl FileDialog {
         ui.heading(heading);
         self.path_field(ui, extensions);
         if let Purpose::Record(film) = &mut self.purpose {
-            film_options(ui, film, lab.snapshot().tick);
+            film_options(ui, film, &lab.player.frame.snapshots);
         }
         let typed = Path::new(self.path.trim());
         let path = match (typed.strip_prefix("~"), std::env::home_dir()) {
@@ -92,8 +91,8 @@ impl FileDialog {
         let text = match &self.purpose {
             Purpose::Open => return lab.open_files(&[path]).map(|()| true),
             Purpose::Record(film) => {
-                lab.recording =
-                    Some(Job::start(Film { path, replace: replaces, ..film.clone() }, lab)?);
+                let film = Film { path, replace: replaces, ..film.clone() };
+                lab.recorder = Some(Recorder::start(film, lab.scene_on_screen(), lab.view)?);
                 return Ok(true);
             }
             Purpose::Save if is("ron") => lab.scene_on_screen().to_ron(),
@@ -162,43 +161,6 @@ impl FileDialog {
     }
 }
 
-fn film_options(ui: &mut Ui, film: &mut Film, now: u64) {
-    Grid::new("film").spacing([12.0, 6.0]).show(ui, |ui| {
-        let label = ui.label("Length");
-        ui.add(DragValue::new(&mut film.seconds).range(SECONDS).max_decimals(0).suffix(" s"))
-            .labelled_by(label.id);
-        ui.end_row();
-        ui.label("Ticks");
-        ui.horizontal(|ui| {
-            let mut range = (film.from, film.to);
-            ui.selectable_value(&mut range, (0, None), "The whole run");
-            ui.selectable_value(&mut range, (0, Some(now)), "Up to here");
-            if now > 0 {
-                ui.selectable_value(&mut range, (now, None), "From here on");
-            }
-            (film.from, film.to) = range;
-        });
-        ui.end_row();
-        ui.label("Pace");
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut film.pace, Pace::Story, "Story")
-                .on_hover_text("A title, slow around what matters, and an ending");
-            ui.selectable_value(&mut film.pace, Pace::Constant, "Constant");
-        });
-        ui.end_row();
-        ui.label("Size");
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut film.size, None, "Usual");
-            ui.selectable_value(
-                &mut film.size,
-                Some(Size { width: 1920, height: 1080 }),
-                "1920x1080",
-            );
-            ui.checkbox(&mut film.world_only, "World only");
-        });
-    });
-}
-
 impl Lab {
     /// Opens a scene, or else files of traces or interactions that belong together.
     pub(super) fn open_files(&mut self, paths: &[PathBuf]) -> anyhow::Result<()> {
@@ -216,66 +178,5 @@ impl Lab {
                 Ok(())
             }
         }
-    }
-}
-
-/// A recording under way. Dropping it, as closing the window does, leaves a playable file.
-///
-/// Never drop an unfinished one inside a system: it waits for its thread, which needs Bevy's task pool.
-pub struct Job {
-    path: PathBuf,
-    progress: Arc<Progress>,
-    thread: Option<JoinHandle<anyhow::Result<Recording>>>,
-}
-
-impl Job {
-    fn start(film: Film, lab: &Lab) -> anyhow::Result<Self> {
-        film.check()?;
-        let (path, progress) = (film.path.clone(), Arc::new(Progress::default()));
-        let (scene, view, shared) = (lab.scene_on_screen(), lab.view, progress.clone());
-        let thread = std::thread::Builder::new()
-            .name("recording".to_owned())
-            .spawn(move || film.record(&scene, view, &shared))?;
-        Ok(Self { path, progress, thread: Some(thread) })
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
-    }
-
-    /// What to tell the user.
-    pub fn finish(mut self) -> anyhow::Result<String> {
-        let recording = self
-            .thread
-            .take()
-            .and_then(|thread| thread.join().ok())
-            .context("the recording failed")??;
-        let part = if recording.was_stopped {
-            format!("the first {:.1} s of ", recording.seconds)
-        } else {
-            String::new()
-        };
-        Ok(format!("Wrote {part}{}", self.path.display()))
-    }
-
-    pub fn show(&self, ui: &mut Ui) {
-        let (done, total) =
-            (self.progress.frames_done.load(Relaxed), self.progress.frames.load(Relaxed));
-        ui.label(if total == 0 { "Running the scene to film it" } else { "Recording" });
-        ui.add(
-            ProgressBar::new(done as f32 / total.max(1) as f32)
-                .desired_width(140.0)
-                .show_percentage(),
-        );
-        if ui.button("Stop").on_hover_text("Keep what has been recorded so far").clicked() {
-            self.progress.stop.store(true, Relaxed);
-        }
-    }
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.progress.stop.store(true, Relaxed);
-        self.thread.take().map(JoinHandle::join);
     }
 }

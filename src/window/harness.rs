@@ -1,6 +1,6 @@
 //! The laboratory with no window, for tests that drive it through its widgets.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -12,8 +12,20 @@ use crate::view::egui::accesskit::Role;
 use crate::view::egui::{Key, Modifiers, Theme, Ui};
 use crate::view::{Screen, Views, install_theme};
 
+/// Far longer than any test waits, even on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(180);
+
 pub fn open(scene: Scene, size: [f32; 2], frame_seconds: f32) -> Harness<'static, Lab> {
-    let lab = Lab::new(Catalog::built_in(), Views::built_in(), scene, Theme::Dark).unwrap();
+    open_at(scene, None, size, frame_seconds)
+}
+
+pub fn open_at(
+    scene: Scene,
+    at: Option<u64>,
+    size: [f32; 2],
+    frame_seconds: f32,
+) -> Harness<'static, Lab> {
+    let lab = Lab::new(Catalog::built_in(), Views::built_in(), scene, at, Theme::Dark).unwrap();
     // Fonts take effect in the frame after the one that installs them.
     let mut has_fonts = false;
     let show = move |ui: &mut Ui, lab: &mut Lab| match std::mem::replace(&mut has_fonts, true) {
@@ -24,9 +36,12 @@ pub fn open(scene: Scene, size: [f32; 2], frame_seconds: f32) -> Harness<'static
 }
 
 /// Shows frames until the laboratory's other threads have brought about `is_done`.
+#[track_caller]
 pub fn wait_until(harness: &mut Harness<Lab>, is_done: impl Fn(&Lab) -> bool) {
     harness.run_steps(3);
+    let start = Instant::now();
     while !is_done(harness.state()) {
+        assert!(start.elapsed() < PATIENCE, "waited in vain, with this on show: {harness:#?}");
         std::thread::sleep(Duration::from_millis(2));
         harness.step();
     }

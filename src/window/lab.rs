@@ -4,17 +4,18 @@ use bevy::prelude::Resource;
 
 use super::dialogs::Dialog;
 use super::document::Document;
-use super::files::Job;
 use super::player::{Command, Playback, Player, Speed};
+use super::recorder::Recorder;
+use super::way_back::WayBack;
 use crate::Catalog;
 use crate::panel::parameters::Parameters;
 use crate::panel::plots::Plots;
 use crate::panel::stage::Framing;
 use crate::param::{Param, Value};
 use crate::scene::Scene;
-use crate::sim::EventKind;
+use crate::sim::{Edit, EventKind};
 use crate::view::egui::Theme;
-use crate::view::{Detour, Selection, Snapshot, Tone, View, Views};
+use crate::view::{Detour, Edits, Selection, Snapshot, Tone, View, Views};
 use crate::words::shell_line;
 
 /// Everything in the window but the renderer.
@@ -24,14 +25,17 @@ pub struct Lab {
     pub(super) views: Views,
     /// As it was started. [`Self::scene_on_screen`] adds what has happened since.
     pub(super) scene: Scene,
-    /// A run that was left for another scene, as it stood then.
-    pub(super) origin: Option<Scene>,
+    /// The edits that the scene came with, as opposed to those made in the window.
+    pub(super) script: Vec<Edit>,
+    pub(super) way_back: WayBack,
     pub(super) view: View,
     pub(super) player: Player,
     pub(super) playback: Playback,
 
     pub(super) theme: Theme,
     pub(super) is_presenting: bool,
+    /// Whether a widget had the keyboard at the end of the last frame.
+    pub(super) was_typing: bool,
     pub(super) framing: Framing,
     pub(super) parameters: Parameters,
     pub(super) plots: Plots,
@@ -44,7 +48,7 @@ pub struct Lab {
     pub(super) document: Option<Document>,
     pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<Notice>,
-    pub(super) recording: Option<Job>,
+    pub(super) recorder: Option<Recorder>,
 }
 
 /// A message at the foot of the stage. Bad news stays until it is dismissed.
@@ -55,20 +59,33 @@ pub struct Notice {
 }
 
 impl Lab {
-    pub fn new(catalog: Catalog, views: Views, scene: Scene, theme: Theme) -> anyhow::Result<Self> {
+    /// Shows `scene`, paused if it is wanted `at` some tick or was saved at one.
+    pub fn new(
+        catalog: Catalog,
+        views: Views,
+        mut scene: Scene,
+        at: Option<u64>,
+        theme: Theme,
+    ) -> anyhow::Result<Self> {
+        if let Some(tick) = at.filter(|&tick| tick != scene.tick) {
+            (scene.tick, scene.state_hash) = (tick, None);
+        }
         let view = views.find(scene.model.name())?;
         let playback = Playback { speed: Speed::Auto, pause_on: [].into() };
+        let player = start(&scene, view, &playback, at.is_none())?;
         Ok(Self {
-            player: start(&scene, view, &playback, true)?,
+            script: player.frame.snapshots[0].edits.clone(),
+            player,
             plots: Plots::new(view.log_time, None),
             catalog,
             views,
             scene,
-            origin: None,
+            way_back: WayBack::default(),
             view,
             playback,
             theme,
             is_presenting: false,
+            was_typing: false,
             framing: Framing::default(),
             parameters: Parameters::default(),
             side: 0,
@@ -77,7 +94,7 @@ impl Lab {
             document: None,
             dialog: None,
             notice: None,
-            recording: None,
+            recorder: None,
         })
     }
 
@@ -98,27 +115,35 @@ impl Lab {
     pub(super) fn command_line(&self) -> anyhow::Result<String> {
         let (scene, base) = (self.scene_on_screen(), self.catalog.scene(&self.scene.name)?);
         let mut words = [vec!["giveway".to_owned()], scene.arguments_from(&base)].concat();
-        words.extend(
-            scene.compare.into_iter().flat_map(|compare| ["--compare".to_owned(), compare]),
-        );
+        match (scene.compare, base.compare) {
+            (Some(assignment), _) => words.extend(["--compare".to_owned(), assignment]),
+            (None, Some(_)) => words.push("--no-compare".to_owned()),
+            (None, None) => {}
+        }
         words.extend(["--at".to_owned(), scene.tick.to_string()]);
         Ok(shell_line(words))
     }
 
-    /// Puts another scene on show, keeping the way back to a run that has edits.
+    /// Whether the run has been edited in the window.
+    pub(super) fn is_edited(&self) -> bool {
+        self.snapshot().edits != self.script
+    }
+
+    /// Puts another scene on show, keeping the way back to a run that the user has edited, be it
+    /// here, on the command line or in a file.
     pub(super) fn open(&mut self, scene: Scene) -> anyhow::Result<()> {
-        let here = self.scene_on_screen();
-        self.show_scene(scene)?;
-        if !here.edits.is_empty() {
-            self.origin = Some(here);
-        }
-        Ok(())
+        let is_built_in = self.catalog.names().any(|name| name == self.scene.name);
+        let own = is_built_in.then(|| self.catalog.scene(&self.scene.name)).transpose()?;
+        let own = own.map(|scene| scene.edits).unwrap_or_default();
+        let is_kept = self.snapshot().edits.iter().any(|edit| !own.contains(edit));
+        self.leave(is_kept, |lab| lab.show_scene(scene, true))
     }
 
     /// A failure leaves the present scene.
-    pub(super) fn show_scene(&mut self, scene: Scene) -> anyhow::Result<()> {
+    pub(super) fn show_scene(&mut self, scene: Scene, play: bool) -> anyhow::Result<()> {
         let view = self.views.find(scene.model.name())?;
-        self.player = start(&scene, view, &self.playback, true)?;
+        self.player = start(&scene, view, &self.playback, play)?;
+        self.script = self.snapshot().edits.clone();
         if view.world != self.view.world {
             (self.plots, self.tab) = (Plots::new(view.log_time, None), 0);
         }
@@ -130,34 +155,39 @@ impl Lab {
 
     /// Shows a scene made from the one on the screen, and keeps the way back.
     pub(super) fn take_detour(&mut self, derive: Detour) -> anyhow::Result<()> {
-        let here = self.scene_on_screen();
-        self.show_scene(derive(&here)?)?;
-        if self.origin.is_none() || !here.edits.is_empty() {
-            self.origin = Some(here);
-        }
-        Ok(())
+        let scene = derive(&self.scene_on_screen())?;
+        self.leave(true, |lab| lab.show_scene(scene, true))
     }
 
-    /// Starts again from tick 0 after `change`. Sliders stay where the user has put them.
+    /// The scene at tick 0, with the sliders where the user has put them.
+    pub(super) fn scene_afresh(&self) -> Scene {
+        let mut scene = self.scene.clone();
+        (scene.tick, scene.state_hash) = (0, None);
+        if self.is_edited() {
+            scene.settings = self.snapshot().settings.clone();
+            scene.edits.clear();
+        }
+        scene
+    }
+
+    /// Starts [afresh](Self::scene_afresh) after `change`, keeping the way back to an edited run.
     pub(super) fn restart(
         &mut self,
         change: impl FnOnce(&mut Scene) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut scene = self.scene.clone();
-        (scene.tick, scene.state_hash) = (0, None);
-        if self.snapshot().edits != scene.edits {
-            scene.settings = self.snapshot().settings.clone();
-            scene.edits.clear();
-        }
+        let mut scene = self.scene_afresh();
         change(&mut scene)?;
-        self.player = start(&scene, self.view, &self.playback, self.player.frame.is_playing)?;
-        (self.scene, self.side, self.selection) = (scene, 0, None);
-        Ok(())
+        self.leave(self.is_edited(), |lab| {
+            lab.player = start(&scene, lab.view, &lab.playback, lab.player.frame.is_playing)?;
+            lab.script = lab.snapshot().edits.clone();
+            (lab.scene, lab.side, lab.selection) = (scene, 0, None);
+            Ok(())
+        })
     }
 
     pub(super) fn set(&mut self, param: &Param, value: &Value) -> anyhow::Result<()> {
         if param.live {
-            self.player.send(Command::Edit(param.key, value.to_string()));
+            self.player.send(Command::Edit(Edits::one(param.key, value)));
             return Ok(());
         }
         self.restart(|scene| scene.set(&format!("{}={value}", param.key)))
@@ -170,13 +200,9 @@ impl Lab {
 
     /// The nearest tick with a marker, before or after the present one.
     pub(super) fn neighbouring_event(&self, is_later: bool) -> Option<u64> {
-        let Snapshot { history, edits, tick, .. } = self.snapshot();
-        let marks = history
-            .marks()
-            .iter()
-            .filter(|mark| mark.kind != EventKind::Conflict)
-            .map(|mark| mark.tick);
-        let ticks = marks.chain(edits.iter().map(|edit| edit.tick));
+        let tick = &self.snapshot().tick;
+        let marks = self.snapshot().marks().filter(|mark| mark.kind != EventKind::Conflict);
+        let ticks = marks.map(|mark| mark.tick);
         if is_later {
             ticks.filter(|at| at > tick).min()
         } else {
@@ -198,11 +224,11 @@ impl Lab {
 
     /// Takes up what the other threads have done since the last frame.
     pub(super) fn catch_up(&mut self) {
-        if let Some(refusal) = self.player.refresh() {
-            self.tell(Tone::Bad, refusal);
+        if let Some(bad_news) = self.player.refresh() {
+            self.tell(Tone::Bad, bad_news);
         }
-        if let Some(job) = self.recording.take_if(|job| job.is_finished()) {
-            match job.finish() {
+        if let Some(recorder) = self.recorder.take_if(|recorder| recorder.is_finished()) {
+            match recorder.finish() {
                 Ok(message) => self.tell(Tone::Good, message),
                 Err(error) => self.report(Err(error)),
             }

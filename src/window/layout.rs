@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use super::Lab;
 use super::files::Purpose;
+use super::lab::Notice;
 use super::player::Command;
 use crate::panel::plots::{self, Request};
 use crate::panel::slide::Slide;
 use crate::panel::stage::{self, Caption};
 use crate::view::egui::{
-    self, Align, Align2, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Stroke, Ui, vec2,
+    self, Align, Align2, CentralPanel, Frame, Layout, Panel, ScrollArea, Stroke, Ui, vec2,
 };
-use crate::view::widgets::{grouped, icon_button};
+use crate::view::widgets::{grouped, icon_button, margin};
 use crate::view::{Desk, Palette, Screen, Selection, Stage, Tone, icons};
 
 /// Below this width, in points, the parameters become a tab of the side panel.
@@ -41,6 +42,7 @@ impl Screen for Lab {
         let stages = if self.is_presenting { self.presentation(ui) } else { self.workbench(ui) };
         self.status(&context, stages[0].projection.screen);
         self.show_dialog(&context);
+        self.was_typing = context.egui_wants_keyboard_input();
 
         let frame = &self.player.frame;
         if frame.is_playing || frame.phase() < 1.0 || !self.player.is_settled() {
@@ -81,8 +83,7 @@ impl Lab {
     }
 
     fn workbench(&mut self, ui: &mut Ui) -> Vec<Stage> {
-        let (size, margin) =
-            (ui.available_size(), |x, y| Frame::new().inner_margin(Margin::symmetric(x, y)));
+        let size = ui.available_size();
         Panel::top("toolbar").frame(margin(8, 6)).show(ui, |ui| self.toolbar(ui));
 
         Panel::bottom("plots")
@@ -127,22 +128,9 @@ impl Lab {
         }
     }
 
-    fn way_back(&mut self, ui: &mut Ui) {
-        let back = ui.add(egui::Button::new("Back to your run").selected(true));
-        if let Some(origin) = self.origin.take_if(|_| back.clicked()) {
-            let outcome = self.open(origin);
-            self.report(outcome);
-        }
-        if icon_button(ui, icons::CLOSE, "Forget that run", false).clicked() {
-            self.origin = None;
-        }
-    }
-
     /// Returns what the pointer is over.
     fn side_panel(&mut self, ui: &mut Ui, with_parameters: bool) -> Option<Selection> {
-        if self.origin.is_some() {
-            ui.horizontal(|ui| self.way_back(ui));
-        }
+        self.show_way_back(ui);
         let snapshots = self.player.frame.snapshots.clone();
         if snapshots.len() > 1 {
             ui.horizontal_wrapped(|ui| {
@@ -189,8 +177,8 @@ impl Lab {
             None => self.parameter_list(ui),
         });
         self.selection = desk.selection;
-        for (key, text) in desk.edits {
-            self.player.send(Command::Edit(key, text));
+        if !desk.edits.changes.is_empty() {
+            self.player.send(Command::Edit(desk.edits));
         }
         self.grant(desk.export.map(Request::Export));
         if let Some(derive) = desk.detour {
@@ -251,10 +239,10 @@ impl Lab {
                 plate(palette.line)
                     .show(ui, |ui| ui.horizontal(|ui| (ui.spinner(), ui.label(work))));
             }
-            if let Some(job) = &self.recording {
-                plate(palette.line).show(ui, |ui| ui.horizontal(|ui| job.show(ui)));
+            if let Some(recorder) = &self.recorder {
+                plate(palette.line).show(ui, |ui| ui.horizontal(|ui| recorder.show(ui)));
             }
-            let is_dismissed = |ui: &mut Ui, notice: &super::lab::Notice| {
+            let is_dismissed = |ui: &mut Ui, notice: &Notice| {
                 let row = Layout::left_to_right(Align::Center);
                 let inner =
                     ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), row, |ui| {

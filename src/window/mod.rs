@@ -9,8 +9,11 @@ mod harness;
 mod lab;
 mod layout;
 mod player;
+mod recorder;
 mod toolbar;
+mod way_back;
 
+use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
@@ -51,12 +54,14 @@ pub fn prepare(lab: Lab, measure_seconds: Option<u16>) -> anyhow::Result<App> {
         )
     })?;
 
-    // A paused laboratory draws only when touched, or when it asks to.
+    // A paused laboratory draws when touched or when it asks to, and otherwise just often enough
+    // to follow a recording, a file chooser, a notice's age and Ctrl-C.
     let resting = UpdateMode::reactive_low_power(Duration::from_millis(500));
     app.insert_resource(WinitSettings { focused_mode: resting, unfocused_mode: resting });
     add_screen(&mut app, lab, RenderTarget::default());
     if let Some(seconds) = measure_seconds {
-        app.add_systems(Last, measure_frames(seconds.into()));
+        // Ahead of the layout, which asks for the next frame once the run is told to play.
+        app.add_systems(PreUpdate, measure_frames(seconds.into()));
     }
     Ok(app)
 }
@@ -68,10 +73,15 @@ fn without_panic(attempt: impl FnOnce()) -> Result<(), String> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(attempt));
     panic::set_hook(hook);
     outcome.map_err(|payload| {
-        let message = payload.downcast_ref::<String>().map_or("nothing", String::as_str);
+        let message = panic_message(&*payload);
         // The innermost quoted part is the one meant for people.
         message.rsplit('"').nth(1).unwrap_or(message).trim_end_matches('.').to_owned()
     })
+}
+
+fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+    formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("nothing")
 }
 
 /// Counts frames from when the laboratory has warmed up and reached its first tick.

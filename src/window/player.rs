@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::panic_message;
 use crate::scene::Scene;
 use crate::sim::{Activity, EventKind};
-use crate::view::{Runs, Snapshot, View};
+use crate::view::{Edits, Runs, Snapshot, View};
 
 /// How long the simulation runs between two snapshots when it is in a hurry.
 const SLICE: Duration = Duration::from_millis(16);
@@ -39,7 +41,7 @@ pub enum Command {
     Step,
     StepBack,
     Seek(u64),
-    Edit(&'static str, String),
+    Edit(Edits),
     Configure(Playback),
 }
 
@@ -74,6 +76,9 @@ pub struct Player {
     commands_sent: u64,
     published: Arc<Mutex<Option<Frame>>>,
     refusals: Mutex<Receiver<String>>,
+    thread: Option<JoinHandle<()>>,
+    /// What to tell the user, once the thread has panicked.
+    failure: Option<String>,
     activities: Vec<Activity>,
     natural_pace: f64,
     /// As of the last [`Self::refresh`].
@@ -99,7 +104,7 @@ impl Player {
         let (frame, activities) = (worker.frame(), worker.runs.activities());
         let published = Arc::new(Mutex::new(None));
         let outbox = published.clone();
-        std::thread::Builder::new()
+        let thread = std::thread::Builder::new()
             .name("simulation".to_owned())
             .spawn(move || worker.work(&inbox, &outbox))?;
         Ok(Self {
@@ -107,6 +112,8 @@ impl Player {
             commands_sent: 0,
             published,
             refusals: refusals.into(),
+            thread: Some(thread),
+            failure: None,
             activities,
             natural_pace: view.pace,
             frame,
@@ -114,13 +121,31 @@ impl Player {
     }
 
     pub fn send(&mut self, command: Command) {
-        self.commands_sent += u64::from(self.commands.send(command).is_ok());
+        // A thread that has failed is found out by the next refresh.
+        let _ = self.commands.send(command);
+        self.commands_sent += 1;
     }
 
-    /// Takes up the latest frame, and returns why an edit was refused, if one was.
+    /// Takes up the latest frame, and returns any bad news: a refused edit, or the thread's
+    /// failure, which is told again whenever more is asked of it.
     pub fn refresh(&mut self) -> Option<String> {
+        let ended = self.thread.take_if(|thread| thread.is_finished());
         if let Some(frame) = self.published.lock().unwrap_or_else(PoisonError::into_inner).take() {
             self.frame = frame;
+        }
+        let panic = ended.and_then(|thread| thread.join().err());
+        if let Some(panic) = &panic {
+            self.activities.clear();
+            self.failure = Some(format!(
+                "The simulation has crashed, and cannot go on from tick {}. Restart it (R) or open another scene (G). It said: {}",
+                self.frame.snapshots[0].tick,
+                panic_message(&**panic)
+            ));
+        }
+        if self.failure.is_some() && (panic.is_some() || !self.is_settled()) {
+            (self.frame.is_playing, self.frame.seeking) = (false, None);
+            self.frame.commands_done = self.commands_sent;
+            return self.failure.clone();
         }
         self.refusals.get_mut().ok()?.try_recv().ok()
     }
@@ -212,9 +237,9 @@ impl Worker {
                 self.runs.approach(goal);
                 (self.is_playing, self.seeking) = (false, Some(goal));
             }
-            Command::Edit(key, text) => {
+            Command::Edit(edits) => {
                 self.last_change = Instant::now();
-                if let Err(error) = self.runs.edit(key, &text) {
+                if let Err(error) = self.runs.edit(&edits) {
                     // A window that has closed needs no explanation.
                     let _ = self.refuse.send(error.to_string());
                 }
@@ -235,8 +260,8 @@ impl Worker {
     fn speed(&self) -> f64 {
         match self.playback.speed {
             Speed::Fixed(speed) => speed,
-            // Once the scene has ended there is nothing to hurry towards.
-            Speed::Auto if self.runs.finished() => self.natural_pace,
+            // Play resumes at the natural pace, and after the end there is nothing to hurry towards.
+            Speed::Auto if !self.is_playing || self.runs.finished() => self.natural_pace,
             Speed::Auto => {
                 let doublings = (self.last_change.elapsed().as_secs_f64() - 2.5) / 0.5;
                 self.natural_pace * doublings.clamp(0.0, 10.0).exp2()

@@ -5,7 +5,7 @@ use super::actions::{Action, SPEEDS};
 use super::player::Speed;
 use crate::sim::EventKind;
 use crate::view::egui::{self, Align, Button, DragValue, Layout, RichText, Slider, Ui};
-use crate::view::widgets::{badge, bold, grouped, icon_button};
+use crate::view::widgets::{badge, bold, grouped, icon_button, is_escaping};
 use crate::view::{Art, Palette, icons};
 
 impl Lab {
@@ -51,7 +51,7 @@ impl Lab {
             ui.data(|data| data.get_temp(id)).unwrap_or_else(|| self.scene.seed.to_string());
         let field =
             ui.add(egui::TextEdit::singleline(&mut text).desired_width(42.0)).labelled_by(label.id);
-        if field.lost_focus() && text.trim() != self.scene.seed.to_string() {
+        if !is_escaping(ui) && field.lost_focus() && text.trim() != self.scene.seed.to_string() {
             let outcome = self.restart(|scene| {
                 scene.seed = text
                     .trim()
@@ -88,18 +88,16 @@ impl Lab {
                 .clamping(egui::SliderClamping::Edits),
         );
         slider.widget_info(|| egui::WidgetInfo::slider(true, speed, "Speed"));
-        let field =
-            DragValue::new(&mut speed).update_while_editing(false).custom_formatter(|speed, _| {
-                match speed {
-                    _ if speed >= *SPEEDS.end() => "flat out".to_owned(),
-                    ..3.0 => format!("{speed:.2}/s"),
-                    _ => format!("{}/s", grouped(speed.round() as u64)),
-                }
+        // Leaving the field reads its rounded figure back, which must not switch Auto off.
+        let (shown, is_escaping) = (speed_in_words(speed), is_escaping(ui));
+        let field = DragValue::new(&mut speed)
+            .update_while_editing(false)
+            .custom_formatter(|speed, _| speed_in_words(speed))
+            .custom_parser(|text| {
+                let speed = text.trim_end_matches("/s").replace(',', "").parse().ok();
+                speed.filter(|_| text != shown && !is_escaping)
             });
-        let field = ui.add_sized(
-            [64.0, 24.0],
-            field.custom_parser(|text| text.trim_end_matches("/s").replace(',', "").parse().ok()),
-        );
+        let field = ui.add_sized([64.0, 24.0], field);
         if (slider | field).on_hover_text("Ticks a second, from slow motion to flat out").changed()
         {
             self.set_speed(speed);
@@ -191,5 +189,13 @@ impl Lab {
         if ui.add(Button::new(action.name()).shortcut_text(action.shortcut())).clicked() {
             self.perform(action, ui.ctx());
         }
+    }
+}
+
+fn speed_in_words(speed: f64) -> String {
+    match speed {
+        _ if speed >= *SPEEDS.end() => "flat out".to_owned(),
+        ..3.0 => format!("{speed:.2}/s"),
+        _ => format!("{}/s", grouped(speed.round() as u64)),
     }
 }

@@ -6,24 +6,17 @@ use crate::param::Hold;
 use crate::view::egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, Vec2, vec2};
 use crate::view::revision::before_and_after;
 use crate::view::widgets::{card, paint_art};
-use crate::view::{Desk, Palette, Selection};
+use crate::view::{Desk, Palette};
 use crate::worlds::highway::{Revision, Round, sentence, sentences};
 
-/// The norm at this place on the books. Hovering shows where it applies, and a click inspects it.
-pub fn norm_card(highway: &Highway, place: usize, ui: &mut Ui, desk: &mut Desk) {
-    let zone = &highway.zones[place];
+/// One norm. Hovering shows where it applies, and a click inspects it.
+pub fn norm_card(highway: &Highway, zone: &Zone, ui: &mut Ui, desk: &mut Desk) {
     let is_new = highway
         .finished
         .last()
         .is_some_and(|round| round.change().is_some() && !round.norms.contains(&zone.norm));
     let glow = if is_new { 1.0 - 10.0 * highway.progress as f32 } else { 0.0 };
-    let response = card(ui, glow, |ui| picture(highway, zone, ui));
-    if response.contains_pointer() {
-        desk.hovered = Some(Selection::Norm(place));
-    }
-    if response.clicked() {
-        desk.selection = Some(Selection::Norm(place));
-    }
+    desk.offer(zone.id, &card(ui, glow, |ui| picture(highway, zone, ui)));
 }
 
 /// The sign, with the sentence and the stretch beside it.

@@ -6,11 +6,10 @@ use super::Highway;
 use crate::experiment::figure::{Figure, Series};
 use crate::revision::Confusion;
 use crate::view::egui::{
-    Align2, Color32, FontId, Popup, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
-    WidgetType, pos2, vec2,
+    Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
-use crate::view::widgets::{bold, paint_art};
-use crate::view::{Desk, Palette, icons};
+use crate::view::widgets::{bold, plot_menu};
+use crate::view::{Desk, Palette};
 use crate::words::percent;
 use crate::worlds::highway::{State, Trip};
 
@@ -51,18 +50,8 @@ impl Chart<'_> {
             painter.circle_filled(text.left_center() - vec2(6.0, 0.0), 3.5, colour);
             cursor.x = text.left() - 16.0;
         }
-        if desk.interactive {
-            let chevron =
-                Rect::from_center_size(title.right_center() + vec2(10.0, 0.0), Vec2::splat(15.0));
-            paint_art(ui, icons::CHEVRON, chevron, palette.weak, 0.0);
-            let response =
-                ui.interact(title.union(chevron), ui.id().with(self.title), Sense::click());
-            response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, self.title));
-            Popup::menu(&response).show(|ui| {
-                if ui.button("Export as SVG or CSV…").clicked() {
-                    desk.export(figure());
-                }
-            });
+        if desk.interactive && plot_menu(ui, self.title, title, "Export this plot", |_| {}) {
+            desk.export(figure());
         }
         Rect::from_min_max(rect.min + vec2(0.0, TITLE + 4.0), rect.max - vec2(0.0, TICKS))
     }

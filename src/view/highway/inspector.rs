@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::signs::Zone;
 use super::traffic::VehicleView;
-use super::{Highway, cards, charts, editor, panels};
+use super::{Highway, cards, charts, panels};
 use crate::view::egui::{Label, RichText, Ui};
 use crate::view::widgets::section;
-use crate::view::{Desk, Palette};
+use crate::view::{Desk, Palette, editor};
 use crate::words::percent;
 use crate::worlds::highway::{name, sentences};
 
@@ -50,10 +50,8 @@ pub fn vehicle(highway: &Highway, id: u64, ui: &mut Ui, desk: &mut Desk) {
     if highway.law.norms().is_empty() {
         ui.weak("None is in force.");
     }
-    for (index, place) in
-        highway.zones.iter().enumerate().filter_map(|(index, zone)| Some((index, zone.place?)))
-    {
-        cards::norm_card(highway, index, ui, desk);
+    for (zone, place) in highway.zones.iter().filter_map(|zone| Some((zone, zone.place?))) {
+        cards::norm_card(highway, zone, ui, desk);
         let (colour, standing) = match view.monitors[place] {
             monitor if monitor.violated => (palette.bad, "Violated"),
             monitor if monitor.detached => (palette.accent, "Detached: it applies now"),
@@ -81,7 +79,7 @@ fn choice(view: &VehicleView) -> String {
 pub fn norm(highway: &Highway, zone: &Zone, ui: &mut Ui, desk: &mut Desk) {
     cards::picture(highway, zone, ui);
     ui.add(Label::new(RichText::new(zone.norm.to_string()).monospace()).selectable(true));
-    editor::controls(highway, zone, ui, desk);
+    editor::controls(highway, &zone.norm, zone.hold, ui, desk);
     let title = format!("On round {}", highway.latest.round);
     panels::matrix(&title, &zone.law.judge(&highway.latest.trips), ui);
 

@@ -2,7 +2,7 @@
 
 mod cards;
 mod charts;
-mod editor;
+mod form;
 mod inspector;
 mod layout;
 mod panels;
@@ -45,7 +45,7 @@ struct Highway {
     goal: Goal,
     law: Law,
     regulation: Regulation,
-    /// One for each norm on the books. A [`Selection::Norm`] is a place here.
+    /// One for each norm on the books.
     zones: Arc<[Zone]>,
     traffic: Traffic,
     finished: Vec<Arc<Round>>,
@@ -65,10 +65,7 @@ struct Latest {
 
 impl Highway {
     fn zone(&self, selection: Option<Selection>) -> Option<&Zone> {
-        match selection? {
-            Selection::Norm(place) => self.zones.get(place),
-            Selection::Agent(_) => None,
-        }
+        self.zones.iter().find(|zone| Some(zone.id) == selection)
     }
 }
 
@@ -160,7 +157,9 @@ impl Exhibit for Highway {
         match (selection, self.zone(Some(selection))) {
             (Selection::Agent(id), _) => inspector::vehicle(self, id, ui, desk),
             (_, Some(zone)) => inspector::norm(self, zone, ui, desk),
-            (_, None) => _ = ui.weak("There is no such norm at this tick."),
+            (_, None) => _ = ui.weak(
+                "This norm does not stand at this tick: it has been revised, or is yet to come.",
+            ),
         }
     }
 }

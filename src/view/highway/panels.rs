@@ -1,11 +1,11 @@
 //! The side panel's tabs.
 
-use super::{Highway, cards, charts, editor};
+use super::{Highway, cards, charts};
 use crate::revision::Confusion;
-use crate::view::Desk;
 use crate::view::egui::{RichText, Ui};
 use crate::view::revision::{MATRIX_HEIGHT, confusion_matrix};
 use crate::view::widgets::{bold, grouped, section};
+use crate::view::{Desk, editor};
 use crate::words::{counted, percent};
 use crate::worlds::highway::{Reviser, sentences};
 
@@ -33,18 +33,12 @@ pub fn norms(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
         let objective = &highway.regulation.objective;
         ui.weak(format!("Drivers do as they please. A journey is positive if {objective}."));
     }
-    let places = |is_on: bool| {
-        (0..highway.zones.len()).filter(move |&it| highway.zones[it].place.is_some() == is_on)
-    };
-    places(true).for_each(|place| cards::norm_card(highway, place, ui, desk));
+    let zones = |is_on| highway.zones.iter().filter(move |zone| zone.place.is_some() == is_on);
+    zones(true).for_each(|zone| cards::norm_card(highway, zone, ui, desk));
     if desk.interactive {
-        if in_force < highway.zones.len() {
-            section(ui, "Switched off");
-            ui.scope(|ui| {
-                ui.multiply_opacity(0.6);
-                places(false).for_each(|place| cards::norm_card(highway, place, ui, desk));
-            });
-        }
+        editor::switched_off(ui, zones(false), |zone, ui| {
+            cards::norm_card(highway, zone, ui, desk)
+        });
         editor::add_norm(highway, ui, desk);
     }
 

@@ -1,12 +1,10 @@
 //! Asphalt, markings, shaded stretches, trees, and the tunnels that join the rows.
 
-use std::hash::{Hash, Hasher};
-
 use super::layout::{LANE, Layout, VERGE};
 use super::signs::Zone;
-use crate::sim::StateHasher;
 use crate::view::egui::{Color32, Rect, pos2, vec2};
-use crate::view::{Canvas, Selection, Sprite, shapes};
+use crate::view::scatter::Scatter;
+use crate::view::{Canvas, Sprite, shapes};
 
 /// Below this many points a unit, dashes and trees would only be noise.
 const DETAIL_SCALE: f32 = 1.2;
@@ -18,10 +16,7 @@ const TUNNEL: f32 = 140.0;
 pub fn draw_road(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
     let (palette, line) = (canvas.palette, canvas.crisp(0.3));
     let is_detailed = canvas.projection.scale >= DETAIL_SCALE;
-    let focused = match canvas.focus {
-        Some(Selection::Norm(place)) => zones.get(place),
-        _ => None,
-    };
+    let focused = zones.iter().find(|zone| Some(zone.id) == canvas.focus);
     for row in 0..layout.rows {
         let road = layout.row(row);
         if !canvas.projection.visible().intersects(road.expand(VERGE)) {
@@ -67,16 +62,12 @@ pub fn draw_road(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
 
 /// Trees keep to the far half of each section's verge, clear of its number and signs.
 fn draw_trees(canvas: &mut Canvas, layout: &Layout) {
-    // Their places depend on the section alone, so drawing uses no random stream.
-    let mut hasher = StateHasher::default();
+    let mut scatter = Scatter::default();
     for section in 0..layout.sections {
         let rect = layout.section(section);
         let count = (rect.width() / 40.0).min(8.0) as usize;
         for tree in 0..count {
-            let [along, across, girth] = std::array::from_fn(|_| {
-                section.hash(&mut hasher);
-                (hasher.finish() >> 20 & 0xfff) as f32 / 4096.0
-            });
+            let [along, across, girth] = scatter.at(section);
             let centre = pos2(
                 rect.left()
                     + rect.width() * (0.45 + 0.52 * (tree as f32 + 0.7 * along) / count as f32),

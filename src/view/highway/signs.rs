@@ -23,6 +23,7 @@ const LEGIBLE: f32 = 23.0;
 /// A norm as it stands on the road.
 pub struct Zone {
     pub norm: Norm,
+    pub id: Selection,
     pub hold: Option<Hold>,
     /// Its place among the norms in force, if it is one.
     pub place: Option<usize>,
@@ -75,6 +76,7 @@ impl Zone {
         };
         Ok(Self {
             norm: norm.clone(),
+            id: Selection::of_norm(norm.to_string()),
             hold: None,
             place: None,
             sign,
@@ -123,7 +125,7 @@ pub fn draw(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
             painter.text(cursor, Align2::LEFT_CENTER, number, bold(size + 1.0), colour).right()
                 + 7.0;
 
-        for (place, zone) in zones.iter().enumerate().filter(|(_, zone)| zone.place.is_some()) {
+        for zone in zones.iter().filter(|zone| zone.place.is_some()) {
             let (here, before) = (
                 &zone.groups[section],
                 section.checked_sub(1).and_then(|it| zone.groups[it].as_ref()),
@@ -134,7 +136,7 @@ pub fn draw(canvas: &mut Canvas, layout: &Layout, zones: &[Zone]) {
             }
             let centre = cursor + vec2(side / 2.0, 0.0);
             let (at, width) = (projection.to_world(centre), side / projection.scale);
-            canvas.clickable(Selection::Norm(place), at, width / 2.0);
+            canvas.clickable(zone.id, at, width / 2.0);
             cursor.x += side + 4.0;
             let Some(group) = here else {
                 canvas.add(Sprite::new(END, at, 0.85 * width));

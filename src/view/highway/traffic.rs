@@ -6,6 +6,8 @@ use itertools::{EitherOrBoth, Itertools};
 use super::Highway;
 use super::layout::{LANE, Layout};
 use crate::revision::Monitor;
+use crate::sim::members;
+use crate::view::egui::emath::ease_in_ease_out;
 use crate::view::egui::{Color32, Pos2, Vec2, vec2};
 use crate::view::{Art, Canvas, LegendEntry, Palette, Selection, Sprite, shapes};
 use crate::worlds::highway::{
@@ -64,10 +66,11 @@ impl Traffic {
     pub fn capture(world: &World) -> Self {
         let (law, goal) = (world.resource::<Law>(), world.resource::<Goal>());
         let compliance = world.resource::<Regulation>().compliance;
-        let mut query = world
-            .try_query::<(&Vehicle, &Motion, &Driver, &Outlook, &Conduct, &Logbook)>()
-            .expect("vehicles are a population");
-        let vehicles = query.iter(world).sorted_unstable_by_key(|it| it.0.id);
+        let vehicles =
+            members::<(&Vehicle, &Motion, &Driver, &Outlook, &Conduct, &Logbook), _>(world, |it| {
+                it.0.id
+            })
+            .into_iter();
         let views =
             vehicles.map(|(vehicle, motion, driver, outlook, conduct, logbook)| VehicleView {
                 vehicle: *vehicle,
@@ -97,7 +100,7 @@ impl Traffic {
                 EitherOrBoth::Right(new) => (new, new.motion.lane, phase - 1.0),
             };
             let Motion { position, speed, lane, .. } = view.motion;
-            let eased = phase * phase * (3.0 - 2.0 * phase);
+            let eased = ease_in_ease_out(phase);
             let lane = lane_before as f32 + (lane as f32 - lane_before as f32) * eased;
             (view, position as f32 + speed as f32 * seconds, lane)
         })
@@ -182,13 +185,7 @@ pub fn draw(
 }
 
 pub fn legend(goal: &Goal, palette: &Palette) -> Vec<LegendEntry> {
-    let truck = |colour, badge: Option<Art>, meaning| LegendEntry {
-        symbol: [(TRUCK, colour, 1.1)]
-            .into_iter()
-            .chain(badge.map(|art| (art, Color32::WHITE, 0.55)))
-            .collect(),
-        meaning,
-    };
+    let truck = |colour, badge, meaning| LegendEntry::vehicle((TRUCK, colour, 1.1), badge, meaning);
     let misses = [
         (Miss::Emissions, (SMOKE, smog(palette), 1.0), "too much CO₂"),
         (Miss::Time, (LATE, Color32::WHITE, 0.65), "too slow"),

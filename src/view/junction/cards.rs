@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::picture::picture;
-use super::{Junction, editor, standing};
+use super::{Junction, select, standing};
 use crate::synthesis::{Hold, Node, Score, Thresholds};
 use crate::view::egui::{
     Align2, Color32, FontId, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, pos2, vec2,
 };
-use crate::view::widgets::{bold, card, section};
-use crate::view::{Desk, Palette, Selection};
+use crate::view::widgets::{bold, card, paint_bar};
+use crate::view::{Desk, Palette, editor};
 use crate::words::counted;
 
 /// The side of a cell in a card's picture, and in a picture that stands alone.
@@ -62,14 +62,8 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
     });
 
     if desk.interactive {
-        let off = network.nodes().iter().filter(|node| node.hold == Some(Hold::Off)).collect_vec();
-        if !off.is_empty() {
-            section(ui, "Switched off");
-            ui.scope(|ui| {
-                ui.multiply_opacity(0.6);
-                off.into_iter().for_each(|node| norm_card(junction, node, ui, desk));
-            });
-        }
+        let off = network.nodes().iter().filter(|node| node.hold == Some(Hold::Off));
+        editor::switched_off(ui, off, |node, ui| norm_card(junction, node, ui, desk));
         editor::add_norm(junction, ui, desk);
     }
 }
@@ -94,7 +88,6 @@ fn cards_that_fit(junction: &Junction, nodes: &[&Node], ui: &Ui, room: f32) -> u
 
 /// One norm. Hovering shows where it applies, and a click inspects it.
 pub fn norm_card(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
-    let this = Selection::Norm(node.id.index());
     let response = card(ui, junction.freshness(node), |ui| {
         ui.horizontal(|ui| {
             picture(ui, &junction.vocabulary, &node.norm, CELL, Palette::of(ui.ctx()).complying);
@@ -113,12 +106,7 @@ pub fn norm_card(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk)
             });
         });
     });
-    if response.contains_pointer() {
-        desk.hovered = Some(this);
-    }
-    if response.clicked() {
-        desk.selection = Some(this);
-    }
+    desk.offer(select(node), &response);
 }
 
 pub const EFFECTIVENESS: &str =
@@ -141,19 +129,14 @@ pub fn score_bar(
 
     let track = Rect::from_min_max(pos2(rect.left(), rect.bottom() - 4.0), rect.max);
     let x = |share: f64| track.left() + track.width() * share as f32;
-    painter.rect_filled(track, 2, palette.control);
-    if score.is_tested() {
-        let (from, to) = if thresholds.is_some() {
-            (score.range().min, score.range().max)
-        } else {
-            (0.0, score.mean())
-        };
-        painter.rect_filled(
-            Rect::from_x_y_ranges(x(from)..=x(to).max(x(from) + 2.0), track.y_range()),
-            2,
-            palette.accent,
-        );
-    }
+    // A tested score shows even if its range is a single point.
+    let least = 2.0 / f64::from(track.width());
+    let (from, to) = match (score.is_tested(), thresholds) {
+        (false, _) => (0.0, 0.0),
+        (true, None) => (0.0, score.mean().max(least)),
+        (true, Some(_)) => (score.range().min, score.range().max.max(score.range().min + least)),
+    };
+    paint_bar(ui, track, from as f32..=to as f32, palette.accent);
     if let Some(Thresholds { specialise, generalise }) = thresholds {
         for (threshold, colour) in [(specialise, palette.bad), (generalise, palette.good)]
             .into_iter()

@@ -1,16 +1,15 @@
 //! What there is to know about one car or one norm.
 
 use egui_plot::{HLine, Line, LineStyle, Plot, PlotPoints};
-
 use itertools::Itertools;
 
 use super::cards::{EFFECTIVENESS, NECESSITY, norm_card, score_bar};
 use super::picture::picture;
-use super::{Junction, editor};
+use super::{Junction, select};
 use crate::synthesis::{Change, Conduct, Hold, Node, Score, Status, Thresholds};
-use crate::view::egui::{RichText, Ui};
-use crate::view::widgets::{bold, grouped, section, sentence};
-use crate::view::{Desk, Palette, Selection};
+use crate::view::egui::{Label, RichText, Ui};
+use crate::view::widgets::{bold, grouped, section, sentence, still_plot};
+use crate::view::{Desk, Palette, editor};
 use crate::worlds::junction::Authority;
 
 pub fn car(junction: &Junction, id: u64, ui: &mut Ui, desk: &mut Desk) {
@@ -80,11 +79,8 @@ pub fn norm(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
             ui.weak(format!("{}, {}", node.id, standing(node)));
         });
     });
-    ui.add(
-        crate::view::egui::Label::new(RichText::new(grammar.write(&node.norm)).monospace())
-            .selectable(true),
-    );
-    editor::controls(junction, node, ui, desk);
+    ui.add(Label::new(RichText::new(grammar.write(&node.norm)).monospace()).selectable(true));
+    editor::controls(junction, &node.norm, node.hold, ui, desk);
 
     explanation(junction, node, ui);
 
@@ -134,8 +130,9 @@ pub fn norm(junction: &Junction, node: &Node, ui: &mut Ui, desk: &mut Desk) {
         };
         ui.horizontal(|ui| {
             ui.label(format!("Tick {}: {what}", grouped(tick)));
-            if let Some(other) = other.filter(|other| ui.link(other.to_string()).clicked()) {
-                desk.selection = Some(Selection::Norm(other.index()));
+            if let Some(other) = other {
+                let link = ui.link(other.to_string());
+                desk.offer(select(&junction.regulator.network()[other]), &link);
             }
         });
     }
@@ -190,9 +187,7 @@ fn recent_scores(ui: &mut Ui, name: &str, score: &Score, thresholds: Thresholds)
     let palette = Palette::of(ui.ctx());
     let points: PlotPoints =
         score.recent().enumerate().map(|(index, value)| [index as f64, value]).collect();
-    let plot = crate::view::widgets::still_plot(Plot::new(name))
-        .height(36.0)
-        .default_y_bounds(-0.05, 1.05);
+    let plot = still_plot(Plot::new(name)).height(36.0).default_y_bounds(-0.05, 1.05);
     plot.show(ui, |plot| {
         plot.line(Line::new(name, points).color(palette.accent));
         for (threshold, colour) in

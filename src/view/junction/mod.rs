@@ -1,7 +1,7 @@
 //! The junction as it is drawn.
 
 mod cards;
-mod editor;
+mod form;
 mod inspector;
 mod livery;
 mod network;
@@ -19,7 +19,7 @@ use self::traffic::Traffic;
 use super::egui::{Color32, Rect, Ui};
 use super::{
     Badge, Canvas, Desk, Encore, Exhibit, LegendEntry, Motion, Palette, Selection, View, Views,
-    shapes,
+    shapes, widgets,
 };
 use crate::sim::Simulation;
 use crate::synthesis::Node;
@@ -57,16 +57,18 @@ impl Junction {
     }
 
     fn node(&self, selection: Option<Selection>) -> Option<&Node> {
-        match selection? {
-            Selection::Norm(index) => self.regulator.network().nodes().get(index),
-            Selection::Agent(_) => None,
-        }
+        let selection = selection.filter(|it| matches!(it, Selection::Norm(_)))?;
+        self.regulator.network().nodes().iter().find(|node| select(node) == selection)
     }
 
     /// 1 for a norm that has just changed, fading to 0 over a few ticks.
     fn freshness(&self, node: &Node) -> f32 {
-        node.history.back().map_or(0.0, |(tick, _)| 1.0 - (self.tick - tick).min(8) as f32 / 8.0)
+        node.history.back().map_or(0.0, |&(tick, _)| widgets::freshness(tick, self.tick))
     }
+}
+
+fn select(node: &Node) -> Selection {
+    Selection::of_norm(&node.norm)
 }
 
 impl Exhibit for Junction {
@@ -117,12 +119,8 @@ impl Exhibit for Junction {
     }
 
     fn legend(&self, palette: &Palette) -> Vec<LegendEntry> {
-        let car = |colour, badge: Option<_>, meaning| {
-            let badge = badge.map(|art| (art, Color32::WHITE, 0.55));
-            LegendEntry {
-                symbol: [(shapes::CAR_BODY, colour, 1.0)].into_iter().chain(badge).collect(),
-                meaning,
-            }
+        let car = |colour, badge, meaning| {
+            LegendEntry::vehicle((shapes::CAR_BODY, colour, 1.0), badge, meaning)
         };
         let mut legend = vec![
             car(palette.free, None, "no norm applies"),

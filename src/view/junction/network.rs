@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::Junction;
 use super::inspector::standing;
 use super::picture::paint_row;
+use super::{Junction, select};
 use crate::synthesis::{Network, Node};
 use crate::view::egui::epaint::CubicBezierShape;
 use crate::view::egui::{
     Color32, Id, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, pos2,
     vec2,
 };
-use crate::view::{Desk, Palette, Selection};
+use crate::view::{Desk, Palette};
 
 const NODE: Vec2 = vec2(60.0, 20.0);
 const ROW: f32 = 25.0;
@@ -69,12 +69,7 @@ pub fn show(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
             .interact(frame, ui.id().with(node.id), Sense::click())
             .on_hover_ui(|ui| _ = ui.label(describe()));
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, describe()));
-        if response.hovered() {
-            desk.hovered = Some(Selection::Norm(node.id.index()));
-        }
-        if response.clicked() {
-            desk.selection = desk.hovered;
-        }
+        desk.offer(select(node), &response);
     }
 }
 

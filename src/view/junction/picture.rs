@@ -3,13 +3,16 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::scenery::direction;
+use crate::art;
 use crate::synthesis::{Norm, Term};
 use crate::view::egui::{
     Align2, Color32, FontId, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 use crate::view::widgets::{bold, paint_art};
-use crate::view::{Palette, shapes};
+use crate::view::{Art, Palette, shapes};
 use crate::worlds::junction::Vocabulary;
+
+const HEADING: Art = art!("junction/heading");
 
 /// The row ahead with the observer beneath it, in cells of `cell` points.
 pub fn picture(
@@ -81,5 +84,5 @@ pub fn paint_row(ui: &Ui, vocabulary: &Vocabulary, norm: &Norm, row: Rect, opaci
 fn paint_car(ui: &Ui, cell: Rect, colour: Color32, angle: f32, opacity: f32) {
     let square = cell.shrink(1.0);
     paint_art(ui, shapes::CAR_BODY, square, colour.gamma_multiply(opacity), angle);
-    paint_art(ui, crate::art!("junction/heading"), square, colour.gamma_multiply(opacity), angle);
+    paint_art(ui, HEADING, square, colour.gamma_multiply(opacity), angle);
 }

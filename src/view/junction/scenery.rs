@@ -1,15 +1,14 @@
 //! Roads, markings and trees, worked out once from the map.
 
-use std::hash::{Hash, Hasher};
-
 use itertools::iproduct;
 
-use crate::sim::StateHasher;
+use crate::art;
 use crate::view::egui::{Pos2, Rect, Vec2, pos2, vec2};
+use crate::view::scatter::Scatter;
 use crate::view::{Art, Canvas, Sprite, shapes};
 use crate::worlds::junction::{Heading, Map, Point, Tile};
 
-const ARROW: Art = crate::art!("junction/arrow");
+const ARROW: Art = art!("junction/arrow");
 /// How far roads and trees go on beyond the map, in cells.
 const BEYOND: i32 = 24;
 /// Below this many points a cell, markings and trees would only be noise.
@@ -91,7 +90,7 @@ impl Scenery {
             }
             let near_road =
                 || iproduct!(-2..=2, -2..=2).any(|(x, y)| is_road(point + Point { x, y }));
-            let [chance, dx, dy, girth] = scatter(point);
+            let [chance, dx, dy, girth] = Scatter::default().at((point, point));
             if chance < 0.13 && !near_road() {
                 scenery.trees.push((place(point) + vec2(dx - 0.5, dy - 0.5), 0.9 + 0.9 * girth));
             }
@@ -146,13 +145,4 @@ fn bounds(map: &Map, show_all: bool) -> Rect {
         .map(|(point, _)| place(point));
     let around = Rect::from_points(&crossings.collect::<Vec<_>>()).expand(5.2);
     if around.is_positive() && !show_all { around.intersect(whole.expand(2.0)) } else { whole }
-}
-
-/// Four numbers from 0 to 1 that depend on the place alone, so drawing uses no random stream.
-fn scatter(point: Point) -> [f32; 4] {
-    let mut hasher = StateHasher::default();
-    std::array::from_fn(|_| {
-        (point, point).hash(&mut hasher);
-        (hasher.finish() >> 20 & 0xfff) as f32 / 4096.0
-    })
 }

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::livery::Livery;
 use super::scenery::{direction, place};
+use crate::sim::members;
 use crate::synthesis::{Conduct, Context, Grammar, Norm};
+use crate::view::egui::emath::ease_in_ease_out;
 use crate::view::egui::{Color32, Pos2, Rect, Vec2};
 use crate::view::{Canvas, Selection, Sprite, shapes};
 use crate::worlds::junction::{
@@ -44,7 +46,7 @@ impl Pose {
         let (chord, out, into) =
             (end.centre - self.centre, self.forward * length, end.forward * length);
         let offset = out * (t * (1.0 - t).powi(2))
-            + chord * (t * t * (3.0 - 2.0 * t))
+            + chord * ease_in_ease_out(t)
             + into * (t * t * (t - 1.0));
         Self {
             centre: self.centre + offset,
@@ -131,9 +133,8 @@ impl Traffic {
             }
             -direction(from).rot90().dot(direction(onto))
         };
-        let mut query =
-            world.try_query::<(&Car, &Position, &Route, &Driver)>().expect("cars are a population");
-        let driving = query.iter(world).map(|(car, position, route, driver)| CarView {
+        let cars = members::<(&Car, &Position, &Route, &Driver), _>(world, |it| it.0.0);
+        let driving = cars.into_iter().map(|(car, position, route, driver)| CarView {
             waited: driver.waited,
             indicator: indicator(position, route),
             stalled: driver.stalled,

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::{Market, select};
 use crate::commitments::{Evidence, Inference, Method, Word};
 use crate::view::Desk;
-use crate::view::egui::{Response, RichText, Ui};
+use crate::view::egui::{RichText, Ui};
 use crate::view::meaning::WordCard;
-use crate::view::widgets::{bold, grouped};
+use crate::view::widgets::{bold, freshness, grouped};
 use crate::worlds::market::{Mind, Newcomer, Overheard};
 
 /// The newcomer's last thinking, with its grounds. Exhibits share it until it thinks again.
@@ -81,7 +81,7 @@ pub fn show(market: &Market, ui: &mut Ui, desk: &mut Desk) {
     let fitting = |height: f32| ((desk.height - 18.0) / (height + GAP)) as usize;
     if desk.interactive || words.len() <= fitting(WordCard::HEIGHT) {
         for word in words {
-            follow_pointer(&card(market, word).show(ui), word, desk);
+            desk.offer(select(word), &card(market, word).show(ui));
         }
         return;
     }
@@ -100,7 +100,7 @@ pub fn show(market: &Market, ui: &mut Ui, desk: &mut Desk) {
 /// The card of a word. It glows for a few ticks after the newcomer changes its mind about it.
 pub fn card(market: &Market, word: Word) -> WordCard<'_> {
     let mind = market.notes.shown();
-    let freshness = 1.0 - (market.tick - mind.changed_at()).min(8) as f32 / 8.0;
+    let freshness = freshness(mind.changed_at(), market.tick);
     let is_news = freshness > 0.0 && mind.news().any(|belief| belief.word == word);
     WordCard {
         vocabulary: &market.custom.vocabulary,
@@ -108,15 +108,5 @@ pub fn card(market: &Market, word: Word) -> WordCard<'_> {
         belief: mind.inference().belief(word),
         truth: Some(market.custom.community.specification.meaning(word)),
         glow: if is_news { freshness } else { 0.0 },
-    }
-}
-
-/// Hovering points a word out on the stage, and a click inspects it.
-pub fn follow_pointer(response: &Response, word: Word, desk: &mut Desk) {
-    if response.contains_pointer() {
-        desk.hovered = Some(select(word));
-    }
-    if response.clicked() {
-        desk.selection = Some(select(word));
     }
 }

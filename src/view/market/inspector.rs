@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::Market;
-use super::beliefs::{card, follow_pointer};
+use super::beliefs::card;
 use super::links::{Look, label};
+use super::{Market, select};
 use crate::commitments::{Manner, Method, Rule, Sayer, Vocabulary, Word};
 use crate::view::egui::{Grid, Ui};
 use crate::view::meaning::{readings, transcript, usage};
@@ -21,9 +21,7 @@ pub fn trader(market: &Market, trader: Trader, ui: &mut Ui, desk: &mut Desk) {
     let (vocabulary, partner) = (&market.custom.vocabulary, meeting.traders[side.other().index()]);
     ui.horizontal(|ui| {
         ui.label("Meeting");
-        if ui.link(partner.name()).clicked() {
-            desk.selection = Some(Selection::Agent(partner.0 as u64));
-        }
+        desk.offer(Selection::Agent(partner.0 as u64), &ui.link(partner.name()));
     });
     if meeting.manner == Manner::Careless {
         ui.weak("These two give no thought to what they owe.");
@@ -51,7 +49,7 @@ pub fn trader(market: &Market, trader: Trader, ui: &mut Ui, desk: &mut Desk) {
     let mut messages = meeting.interaction.messages.iter();
     if let Some(last) = messages.rfind(|message| message.speaker == side) {
         section(ui, "What the newcomer makes of its last word");
-        follow_pointer(&card(market, last.word).show(ui), last.word, desk);
+        desk.offer(select(last.word), &card(market, last.word).show(ui));
     }
 }
 
@@ -83,7 +81,7 @@ pub fn newcomer(market: &Market, ui: &mut Ui, desk: &mut Desk) {
         ui.weak("None yet.");
     }
     for belief in notes.shown().news() {
-        follow_pointer(&card(market, belief.word).show(ui), belief.word, desk);
+        desk.offer(select(belief.word), &card(market, belief.word).show(ui));
     }
 }
 

@@ -6,6 +6,8 @@ mod links;
 mod people;
 mod plate;
 mod square;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -20,7 +22,7 @@ use super::{
     widgets::grouped,
 };
 use crate::commitments::{Side, Word};
-use crate::sim::Simulation;
+use crate::sim::{Simulation, members};
 use crate::worlds::market::{
     Custom, Link, Meeting, Newcomer, Overheard, Study, Tally, Trade, Trader,
 };
@@ -68,9 +70,8 @@ fn select(word: Word) -> Selection {
 }
 
 /// A copy of every component of one kind, in order of `key`.
-fn all<C: Component + Clone, K: Ord>(world: &World, key: impl FnMut(&C) -> K) -> Vec<C> {
-    let mut query = world.try_query::<&C>().expect("it is a population");
-    query.iter(world).cloned().sorted_by_key(key).collect()
+fn all<C: Component + Clone, K: Ord>(world: &World, key: impl Fn(&C) -> K) -> Vec<C> {
+    members::<&C, K>(world, |member| key(member)).into_iter().cloned().collect()
 }
 
 impl Exhibit for Market {

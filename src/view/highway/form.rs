@@ -1,4 +1,4 @@
-//! Adding, changing, pinning and switching off norms by hand, all as edits of `pinned` and `off`.
+//! Writing a norm by hand: as text, and through controls if it has the usual shape.
 
 use itertools::Itertools;
 
@@ -6,116 +6,51 @@ use super::signs::Zone;
 use super::{Highway, cards};
 use crate::param::Hold;
 use crate::revision::{Atom, Formula, Literal, Norm, Op};
+use crate::view::Palette;
+use crate::view::editor::Editable;
 use crate::view::egui::{
-    Button, ComboBox, DragValue, Grid, Id, Slider, SliderClamping, TextEdit, TextStyle, Ui,
+    ComboBox, DragValue, Grid, Slider, SliderClamping, TextEdit, TextStyle, Ui,
 };
-use crate::view::widgets::card;
-use crate::view::{Art, Desk, Palette, icons};
 use crate::words::percent;
 use crate::worlds::highway::{Variable, plural};
 
-/// A norm being written. Its text is the truth, which the form reads and writes.
-#[derive(Clone)]
-struct Draft {
-    text: String,
-    replaces: Option<Norm>,
-    is_pinned: bool,
-}
+impl Editable for Highway {
+    type Norm = Norm;
+    /// The text is the truth, which the controls read and write.
+    type Form = String;
 
-/// The "Add a norm" button, or the editor it opens.
-pub fn add_norm(highway: &Highway, ui: &mut Ui, desk: &mut Desk) {
-    let id = Id::new("new highway norm");
-    if !edit_draft(highway, id, ui, desk)
-        && ui.button("Add a norm").on_hover_text("Write a norm and put it in force").clicked()
-    {
-        open(id, "(always, speed>=100, never)".into(), None, ui);
+    const LEARNER: &str = "reviser";
+    const CAN_RELEASE: bool = true;
+
+    fn held(&self, hold: Hold) -> impl Iterator<Item = &Norm> {
+        self.law.statutes().held(hold).iter()
     }
-}
 
-fn open(id: Id, text: String, replaces: Option<Norm>, ui: &Ui) {
-    let draft = Draft { text, replaces, is_pinned: true };
-    ui.data_mut(|data| _ = data.insert_temp(id, draft));
-}
-
-/// The buttons that act on one norm, or the editor that one of them opens.
-pub fn controls(highway: &Highway, zone: &Zone, ui: &mut Ui, desk: &mut Desk) {
-    let id = Id::new(("changed highway norm", zone.norm.to_string()));
-    if edit_draft(highway, id, ui, desk) {
-        return;
+    fn write(&self, norm: &Norm) -> String {
+        norm.to_string()
     }
-    let button = |ui: &mut Ui, icon: Art, label, selected, help| {
-        let image = icon.image(ui.ctx(), 14.0).tint(Palette::of(ui.ctx()).text);
-        ui.add(Button::new((image, label)).selected(selected)).on_hover_text(help).clicked()
-    };
-    ui.horizontal(|ui| {
-        for (hold, icon, label, help) in [
-            (
-                Hold::Pinned,
-                icons::PIN,
-                "Pin",
-                "Keep it in force as it is, whatever the reviser finds",
-            ),
-            (
-                Hold::Off,
-                icons::POWER,
-                "Switch off",
-                "Keep it out of force, whatever the reviser finds",
-            ),
-        ] {
-            let is_held = zone.hold == Some(hold);
-            if button(ui, icon, label, is_held, help) {
-                set_holds(highway, &[(&zone.norm, (!is_held).then_some(hold))], desk);
-            }
-        }
-        if button(ui, icons::EDIT, "Change", false, "Switch it off and put another in its place") {
-            open(id, zone.norm.to_string(), Some(zone.norm.clone()), ui);
-        }
-    });
-}
 
-/// Shows the draft kept under `id`, if there is one.
-fn edit_draft(highway: &Highway, id: Id, ui: &mut Ui, desk: &mut Desk) -> bool {
-    let Some(mut draft) = ui.data(|data| data.get_temp::<Draft>(id)) else {
-        return false;
-    };
-    let parsed = draft.text.parse::<Norm>().map_err(|error| error.to_string());
-    let zone = parsed.and_then(|norm| Zone::new(&norm, &highway.fleet, &highway.road));
-    let mut is_open = true;
-    card(ui, 1.0, |ui| {
+    fn form(&self, norm: Option<&Norm>) -> String {
+        norm.map_or("(always, speed>=100, never)".into(), Norm::to_string)
+    }
+
+    fn fill_in(&self, text: &mut String, ui: &mut Ui) -> Option<Norm> {
         let label = ui.weak("Condition, prohibition, deadline");
-        let field =
-            TextEdit::singleline(&mut draft.text).id(id.with("text")).font(TextStyle::Monospace);
+        let field = TextEdit::singleline(text).id_salt("norm").font(TextStyle::Monospace);
         ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id);
-        match &zone {
-            Err(error) => _ = ui.colored_label(Palette::of(ui.ctx()).bad, error),
-            Ok(zone) => {
-                if let Some(limit) = Limit::of(&zone.norm, highway.road.sections) {
-                    let edited = limit.clone().edit(highway, ui);
-                    if edited != limit {
-                        draft.text = edited.norm(highway.road.sections).to_string();
-                    }
-                }
-                cards::picture(highway, zone, ui);
-                preview(highway, zone, ui);
+        let parsed = text.parse::<Norm>().map_err(|error| error.to_string());
+        let zone = parsed.and_then(|norm| Zone::new(&norm, &self.fleet, &self.road));
+        let zone = zone.map_err(|error| ui.colored_label(Palette::of(ui.ctx()).bad, error)).ok()?;
+        if let Some(limit) = Limit::of(&zone.norm, self.road.sections) {
+            let edited = limit.clone().edit(self, ui);
+            if edited != limit {
+                *text = edited.norm(self.road.sections).to_string();
             }
         }
-        ui.horizontal(|ui| {
-            if let (true, Ok(zone)) =
-                (ui.add_enabled(zone.is_ok(), Button::new("Put in force")).clicked(), &zone)
-            {
-                enact(highway, &zone.norm, &draft, desk);
-                is_open = false;
-            }
-            is_open &= !ui.button("Cancel").clicked();
-            ui.checkbox(&mut draft.is_pinned, "Pinned")
-                .on_hover_text("Unless it is pinned, the reviser may change it");
-        });
-    });
-    ui.data_mut(|data| match is_open {
-        true => _ = data.insert_temp(id, draft),
-        false => data.remove::<Draft>(id),
-    });
-    true
+        cards::picture(self, &zone, ui);
+        preview(self, &zone, ui);
+        Some(zone.norm)
+    }
 }
 
 fn preview(highway: &Highway, zone: &Zone, ui: &mut Ui) {
@@ -127,35 +62,6 @@ fn preview(highway: &Highway, zone: &Zone, ui: &mut Ui) {
             percent(confusion.accuracy())
         ));
     }
-}
-
-fn enact(highway: &Highway, norm: &Norm, draft: &Draft, desk: &mut Desk) {
-    let replaced =
-        draft.replaces.iter().filter(|old| *old != norm).map(|old| (old, Some(Hold::Off)));
-    let under = |hold| replaced.clone().chain([(norm, hold)]).collect_vec();
-    // Pinning puts it on the books, where it stays once released.
-    set_holds(highway, &under(Some(Hold::Pinned)), desk);
-    if !draft.is_pinned {
-        desk.edit("pinned", held(highway, Hold::Pinned, &under(None)));
-    }
-    desk.selection = None;
-}
-
-fn set_holds(highway: &Highway, changes: &[(&Norm, Option<Hold>)], desk: &mut Desk) {
-    for (key, hold) in [("off", Hold::Off), ("pinned", Hold::Pinned)] {
-        let text = held(highway, hold, changes);
-        if text != held(highway, hold, &[]) {
-            desk.edit(key, text);
-        }
-    }
-}
-
-/// The norms that would be under `hold` after `changes`, as text.
-fn held(highway: &Highway, hold: Hold, changes: &[(&Norm, Option<Hold>)]) -> String {
-    let now = highway.law.statutes().held(hold).iter();
-    let untouched = now.filter(|norm| changes.iter().all(|(changed, _)| changed != norm));
-    let added = changes.iter().filter(|(_, new)| *new == Some(hold)).map(|(norm, _)| *norm);
-    untouched.chain(added).join("; ")
 }
 
 /// A norm of the paper's shape, which a form can show: one group, one limit, one stretch.
