@@ -33,7 +33,7 @@ pub fn show(
     paint_bar(
         ui,
         track,
-        0.0..=axis.share(now) as f32,
+        Some([0.0, axis.share(now) as f32]),
         palette.weak.lerp_to_gamma(palette.control, 0.5),
     );
     for tick in axis

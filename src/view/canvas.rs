@@ -147,3 +147,8 @@ impl<'a> Canvas<'a> {
         }
     }
 }
+
+/// From 0 to 1 as `phase` goes from 0 to 1, but setting off and arriving gently.
+pub(super) fn smoothstep(phase: f32) -> f32 {
+    phase * phase * (3.0 - 2.0 * phase)
+}

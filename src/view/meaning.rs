@@ -244,7 +244,7 @@ fn belief_bar(ui: &Ui, rect: Rect, weight: f64, confident: bool) {
         true => palette.accent,
         false => palette.weak,
     };
-    paint_bar(ui, track, 0.0..=weight as f32, colour);
+    paint_bar(ui, track, Some([0.0, weight as f32]), colour);
 }
 
 /// One line of text in `rect`, cut short if it is too long.

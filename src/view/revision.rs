@@ -76,7 +76,7 @@ pub fn before_and_after(ui: &mut Ui, measure: &str, sides: [(&str, f64); 2]) {
             let track =
                 rect.shrink2(vec2(0.0, 3.5)).with_max_x(rect.right() - widest.size().x - 8.0);
             painter.text(rect.right_center(), Align2::RIGHT_CENTER, figure, font, palette.text);
-            paint_bar(ui, track, 0.0..=score as f32, colour);
+            paint_bar(ui, track, (score > 0.0).then_some([0.0, score as f32]), colour);
         }
     });
 }

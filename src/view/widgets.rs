@@ -3,8 +3,8 @@
 use indicatif::HumanCount;
 
 use super::egui::{
-    self, Button, Color32, Frame, Margin, Popup, Rangef, Rect, Response, RichText, Sense, Stroke,
-    Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2,
+    self, Button, Color32, Frame, Margin, Popup, Rect, Response, RichText, Sense, Stroke, Ui,
+    UiBuilder, Vec2, WidgetInfo, WidgetType, vec2,
 };
 pub use super::theme::bold;
 use super::{Art, Badge, Palette, Tone, icons};
@@ -75,13 +75,13 @@ pub fn paint_art(ui: &Ui, art: Art, square: Rect, tint: Color32, angle: f32) {
     image.rotate(-angle, Vec2::splat(0.5)).paint_at(ui, square);
 }
 
-/// Paints a rounded track, filled between two shares of its length.
-pub(crate) fn paint_bar(ui: &Ui, track: Rect, filled: impl Into<Rangef>, colour: Color32) {
-    let (filled, radius) = (filled.into(), track.height() / 2.0);
+/// Paints a rounded track, filled between two shares of its length if there is anything to show.
+pub(crate) fn paint_bar(ui: &Ui, track: Rect, filled: Option<[f32; 2]>, colour: Color32) {
+    let radius = (track.height() / 2.0).round();
     ui.painter().rect_filled(track, radius, Palette::of(ui.ctx()).control);
-    if filled.span() > 0.0 {
+    if let Some([from, to]) = filled {
         let x = |share: f32| track.left() + track.width() * share;
-        let fill = Rect::from_x_y_ranges(x(filled.min)..=x(filled.max), track.y_range());
+        let fill = Rect::from_x_y_ranges(x(from)..=x(to), track.y_range());
         ui.painter().rect_filled(fill, radius, colour);
     }
 }

@@ -20,6 +20,7 @@ use std::time::Duration;
 use bevy::camera::RenderTarget;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
+use bevy::time::TimeReceiver;
 use bevy::winit::{UpdateMode, WinitSettings};
 
 pub use lab::Lab;
@@ -58,6 +59,9 @@ pub fn prepare(lab: Lab, measure_seconds: Option<u16>) -> anyhow::Result<App> {
     // to follow a recording, a file chooser, a notice's age and Ctrl-C.
     let resting = UpdateMode::reactive_low_power(Duration::from_millis(500));
     app.insert_resource(WinitSettings { focused_mode: resting, unfocused_mode: resting });
+    // Bevy would date a frame by the end of an earlier one. After a rest that is long ago, and
+    // egui would take a click for a long press.
+    app.world_mut().remove_resource::<TimeReceiver>();
     add_screen(&mut app, lab, RenderTarget::default());
     if let Some(seconds) = measure_seconds {
         // Ahead of the layout, which asks for the next frame once the run is told to play.

@@ -7,7 +7,7 @@ use super::Highway;
 use super::layout::{LANE, Layout};
 use crate::revision::Monitor;
 use crate::sim::members;
-use crate::view::egui::emath::ease_in_ease_out;
+use crate::view::canvas::smoothstep;
 use crate::view::egui::{Color32, Pos2, Vec2, vec2};
 use crate::view::{Art, Canvas, LegendEntry, Palette, Selection, Sprite, shapes};
 use crate::worlds::highway::{
@@ -100,7 +100,7 @@ impl Traffic {
                 EitherOrBoth::Right(new) => (new, new.motion.lane, phase - 1.0),
             };
             let Motion { position, speed, lane, .. } = view.motion;
-            let eased = ease_in_ease_out(phase);
+            let eased = smoothstep(phase);
             let lane = lane_before as f32 + (lane as f32 - lane_before as f32) * eased;
             (view, position as f32 + speed as f32 * seconds, lane)
         })

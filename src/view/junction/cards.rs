@@ -131,12 +131,12 @@ pub fn score_bar(
     let x = |share: f64| track.left() + track.width() * share as f32;
     // A tested score shows even if its range is a single point.
     let least = 2.0 / f64::from(track.width());
-    let (from, to) = match (score.is_tested(), thresholds) {
-        (false, _) => (0.0, 0.0),
-        (true, None) => (0.0, score.mean().max(least)),
-        (true, Some(_)) => (score.range().min, score.range().max.max(score.range().min + least)),
-    };
-    paint_bar(ui, track, from as f32..=to as f32, palette.accent);
+    let filled = score.is_tested().then(|| match thresholds {
+        Some(_) => [score.range().min, score.range().max],
+        None => [0.0, score.mean()],
+    });
+    let filled = filled.map(|[from, to]| [from as f32, to.max(from + least) as f32]);
+    paint_bar(ui, track, filled, palette.accent);
     if let Some(Thresholds { specialise, generalise }) = thresholds {
         for (threshold, colour) in [(specialise, palette.bad), (generalise, palette.good)]
             .into_iter()

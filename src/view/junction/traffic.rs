@@ -8,7 +8,7 @@ use super::livery::Livery;
 use super::scenery::{direction, place};
 use crate::sim::members;
 use crate::synthesis::{Conduct, Context, Grammar, Norm};
-use crate::view::egui::emath::ease_in_ease_out;
+use crate::view::canvas::smoothstep;
 use crate::view::egui::{Color32, Pos2, Rect, Vec2};
 use crate::view::{Canvas, Selection, Sprite, shapes};
 use crate::worlds::junction::{
@@ -45,9 +45,8 @@ impl Pose {
         let length = self.centre.distance(end.centre);
         let (chord, out, into) =
             (end.centre - self.centre, self.forward * length, end.forward * length);
-        let offset = out * (t * (1.0 - t).powi(2))
-            + chord * ease_in_ease_out(t)
-            + into * (t * t * (t - 1.0));
+        let offset =
+            out * (t * (1.0 - t).powi(2)) + chord * smoothstep(t) + into * (t * t * (t - 1.0));
         Self {
             centre: self.centre + offset,
             forward: (self.forward * (1.0 - t) + end.forward * t).normalized(),

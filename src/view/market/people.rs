@@ -9,7 +9,7 @@ use super::plate::{Plate, font};
 use super::square::{Square, facing};
 use super::{Market, NEWCOMER, select};
 use crate::commitments::{Belief, Side};
-use crate::view::egui::emath::ease_in_ease_out;
+use crate::view::canvas::smoothstep;
 use crate::view::egui::{Align2, Color32, Pos2, Stroke, vec2};
 use crate::view::{Art, Canvas, Selection, Sprite, shapes};
 use crate::worlds::market::{Meeting, Phase, Trader};
@@ -79,7 +79,7 @@ impl Figure {
 
     /// The same figure `phase` of the way from where it was `before`.
     fn walking_from(self, before: &Self, phase: f32) -> Self {
-        let eased = ease_in_ease_out(phase);
+        let eased = smoothstep(phase);
         let between = |from: f32, to: f32| from + (to - from) * eased;
         let stride = (before.feet.distance(self.feet) * 0.03).min(0.12);
         Self {
