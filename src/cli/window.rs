@@ -33,7 +33,7 @@ pub struct Look {
     no_compare: bool,
     /// The colours
     #[arg(long, value_enum, default_value_t = Theme::Dark)]
-    pub theme: Theme,
+    pub(super) theme: Theme,
 }
 
 impl Look {
@@ -46,7 +46,7 @@ impl Look {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Theme {
+pub(super) enum Theme {
     Dark,
     Light,
 }

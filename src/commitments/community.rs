@@ -137,7 +137,7 @@ impl Community {
     }
 
     /// A member who talks in the given manner.
-    pub(crate) fn speaker(&self, manner: Manner) -> Speaker<'_> {
+    pub fn speaker(&self, manner: Manner) -> Speaker<'_> {
         Speaker {
             specification: &self.specification,
             policy: &self.policy,

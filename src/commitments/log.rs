@@ -32,7 +32,7 @@ pub struct Log {
     /// What each pair said in each conversation.
     pub interactions: Vec<Interaction>,
     /// Where each of `interactions` came from.
-    pub(crate) origins: Vec<Origin>,
+    pub origins: Vec<Origin>,
 }
 
 impl Log {

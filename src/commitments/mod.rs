@@ -50,9 +50,9 @@ pub use evidence::{Evidence, Quote};
 pub use interaction::{Interaction, Message, Side};
 pub use learner::{Belief, Inference, Learner, Method, Reading};
 
-pub use log::{Log, LogBuilder, Row, RowError};
+pub use log::{Log, LogBuilder, Origin, Row, RowError};
 pub use policy::{Policy, Rule, Sayer};
-pub use speaker::Manner;
-pub(crate) use speaker::Speaker;
+pub use speaker::{Manner, Speaker};
+
 pub use specification::{Meaning, Operation, Specification, Terms, Vocabulary, Word};
 pub use state::{Change, Commitment, Ledger, Semantics, State};

@@ -41,7 +41,7 @@ impl Traces {
     }
 
     /// Sentences on what in `norm` may be a slip, such as a wrong unit: atoms that are never or always true.
-    pub(crate) fn cautions(&self, norm: &Norm) -> Result<Vec<String>, Error> {
+    pub fn cautions(&self, norm: &Norm) -> Result<Vec<String>, Error> {
         let mut cautions = Vec::new();
         for atom in norm.atoms() {
             let test = self.bind_atom(atom)?;

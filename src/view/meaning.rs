@@ -11,8 +11,6 @@ use super::widgets::{bold, grouped, paint_art, paint_bar};
 use super::{Palette, icons};
 use crate::commitments::{Belief, Evidence, Interaction, Meaning, Vocabulary, Word};
 
-pub use self::quoted as sentence;
-
 /// One word and what a learner makes of it.
 #[derive(Clone, Copy)]
 pub struct WordCard<'a> {

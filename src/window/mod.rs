@@ -116,8 +116,8 @@ fn measure_frames(
 /// Known on Linux only.
 fn peak_megabytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
-    Some(kilobytes.parse::<f64>().ok()? / 1e3)
+    let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 #[cfg(test)]

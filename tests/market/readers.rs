@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use giveway::commitments::{Learner, Log, LogBuilder, Policy, Row, Semantics, Variant, Vocabulary};
+use giveway::commitments::{
+    Learner, Log, LogBuilder, Method, Policy, Row, Semantics, Variant, Vocabulary,
+};
 use giveway::formats::Error;
 use giveway::formats::logs::{
     Case, LogOptions, read_log, read_policy, read_specification, write_log, write_policy,
@@ -112,7 +114,8 @@ fn read_as_each(path: &Path, known: &Vocabulary) -> [bool; 3] {
         let lengths = log.interactions.iter().map(|it| it.messages.len());
         assert!(lengths.eq(log.origins.iter().map(|it| it.lines.len())));
         assert!(log.vocabulary.words().all(|word| !log.vocabulary.name(word).is_empty()));
-        Learner::with_parameters(None, &Policy::default()).catch_up(&log.interactions);
+        Learner::new(Method::Likelihood, Variant::Basic, 0, &Policy::default())
+            .catch_up(&log.interactions);
     });
     let mut vocabulary = known.clone();
     let specification = read_specification(path, &mut vocabulary).map(|file| {

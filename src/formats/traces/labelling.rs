@@ -19,7 +19,7 @@ pub enum Labelling {
 
 impl Dataset {
     /// Something to try on traces without labels. It is no claim about what makes a trace good.
-    pub(crate) fn suggest_labelling(&self) -> Option<Labelling> {
+    pub fn suggest_labelling(&self) -> Option<Labelling> {
         let columns = self.traces.columns();
         let is_verdict = |column: &&Column| {
             column.is_constant()

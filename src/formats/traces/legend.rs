@@ -28,7 +28,7 @@ impl fmt::Display for Legend {
 
 impl Dataset {
     /// Each variable's name, and in words the values that it takes.
-    pub(crate) fn variables(&self) -> impl Iterator<Item = [String; 2]> {
+    pub fn variables(&self) -> impl Iterator<Item = [String; 2]> {
         self.traces.columns().iter().map(|column| {
             let measure = self.origin.measures.get(column.name());
             let unit = measure.and_then(|measure| Some(format!(" {}", measure.unit.as_ref()?)));

@@ -32,7 +32,7 @@ use std::path::PathBuf;
 pub use checked::{Checked, CheckedNorm, Violation};
 pub use columns::write;
 pub use dataset::{Dataset, Origin};
-pub(crate) use labelling::Labelling;
+pub use labelling::Labelling;
 pub use revised::{Revised, Tested};
 pub use source::Format;
 pub(crate) use source::require_distinct;

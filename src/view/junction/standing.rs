@@ -41,9 +41,7 @@ fn tone_of(verdict: &Verdict) -> Tone {
 
 /// What goes wrong under the norms in force, if anything, and a button to watch it happen.
 pub fn warning(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
-    let Some((verdict, counterexample)) =
-        junction.verdict().and_then(|it| Some((it, it.counterexample()?)))
-    else {
+    let Some(verdict) = junction.verdict().filter(|verdict| !verdict.is_safe()) else {
         return;
     };
     card(ui, 0.0, |ui| {
@@ -52,7 +50,7 @@ pub fn warning(junction: &Junction, ui: &mut Ui, desk: &mut Desk) {
             RichText::new(verdict.headline()).font(bold(13.5)).color(Palette::of(ui.ctx()).bad),
         );
         ui.label(RichText::new(sentence(&verdict.detail())).size(12.0));
-        if desk.interactive
+        if let Some(counterexample) = verdict.counterexample().filter(|_| desk.interactive)
             && ui.button("Show how").on_hover_text("Play traffic that leads to it").clicked()
         {
             let network = junction.regulator.network();

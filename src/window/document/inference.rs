@@ -6,13 +6,13 @@ use anyhow::bail;
 use itertools::Itertools;
 
 use super::job::{Job, Reporter};
-use super::{failure, headline, margin, page};
+use super::{failure, headline, page};
 use crate::commitments::{Audit, Belief, Evidence, Inference, Learner, Log, Meaning, Policy, Side};
 use crate::formats::logs::{Case, LogOptions, read_log_watched, write_specification};
 use crate::view::Tone;
 use crate::view::egui::{Panel, RichText, ScrollArea, Ui};
-use crate::view::meaning::{WordCard, readings, sentence, transcript, usage};
-use crate::view::widgets::{card, grouped, section};
+use crate::view::meaning::{WordCard, quoted, readings, transcript, usage};
+use crate::view::widgets::{card, grouped, margin, section};
 use crate::words::percent;
 
 pub struct InferencePanel {
@@ -204,7 +204,7 @@ impl Inferred {
         let evidence = &self.evidence[belief.word.index()];
         ui.add_space(14.0);
         ui.heading(log.vocabulary.name(belief.word));
-        ui.label(RichText::new(sentence(&log.vocabulary, meaning)).size(14.5));
+        ui.label(RichText::new(quoted(&log.vocabulary, meaning)).size(14.5));
         usage(ui, meaning, evidence);
         section(ui, "Readings");
         ui.scope(|ui| {

@@ -18,10 +18,8 @@ use self::inference::InferencePanel;
 use self::job::Job;
 use self::revision::RevisionPanel;
 use crate::formats::logs::is_log;
-use crate::view::egui::{
-    Align, CentralPanel, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui,
-};
-use crate::view::widgets::{self, bold};
+use crate::view::egui::{Align, CentralPanel, Label, Layout, Panel, RichText, ScrollArea, Ui};
+use crate::view::widgets::{self, bold, margin};
 use crate::view::{Badge, Tone};
 
 /// Results are no wider than this, to keep their lines readable.
@@ -100,10 +98,6 @@ impl Document {
         });
         bar.inner
     }
-}
-
-fn margin(x: i8, y: i8) -> Frame {
-    Frame::new().inner_margin(Margin::symmetric(x, y))
 }
 
 /// The rest of the window, as a page that scrolls.

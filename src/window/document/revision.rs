@@ -8,10 +8,10 @@ use anyhow::ensure;
 use super::findings::{Finding, Next};
 use super::form::{Field, Form, Task, in_terms_of_fields};
 use super::job::{Job, Reporter};
-use super::{failure, margin, page, strong};
+use super::{failure, page, strong};
 use crate::formats::traces::{Dataset, Layout};
 use crate::view::egui::{Button, Panel, ScrollArea, Ui};
-use crate::view::widgets::grouped;
+use crate::view::widgets::{grouped, margin};
 
 /// Traces, with how they were read. They are read again only if that changes.
 struct Loaded {

@@ -39,7 +39,7 @@ pub struct Drawing {
 
 impl Drawing {
     /// Reads rows of equal length. Indentation and empty lines do not count.
-    pub fn parse(text: &str) -> Result<Self, MapError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, MapError> {
         let rows: Vec<&str> = text.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
         let width = rows.first().map_or(0, |row| row.chars().count());
         if rows.is_empty() {
@@ -97,7 +97,7 @@ impl Drawing {
     }
 
     /// The column at which the [twin](Self::twinned) begins, if there is one.
-    pub fn twin(&self) -> Option<i32> {
+    pub(crate) fn twin(&self) -> Option<i32> {
         self.twin
     }
 

@@ -47,7 +47,7 @@ pub struct Turn {
 #[derive(Clone, Debug)]
 pub struct Map {
     /// As drawn.
-    pub(crate) drawing: Drawing,
+    pub drawing: Drawing,
     /// Where each cell of road lies.
     pub cells: Vec<Point>,
     /// Every lane, cell by cell.

@@ -25,7 +25,7 @@ use bevy_ecs::prelude::*;
 pub(crate) use cars::Route;
 pub use cars::{Authority, Car, Driver, Position};
 pub use collisions::{Wreck, Wrecks};
-pub(crate) use drawing::{Drawing, Tile};
+pub use drawing::{Drawing, Tile};
 pub use fleet::{Fleet, Kind, Vehicle};
 pub use geometry::{Heading, Point};
 pub use jam::{Jam, Knot};

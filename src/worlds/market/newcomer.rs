@@ -105,7 +105,7 @@ impl Newcomer {
     }
 
     /// How many of them its beliefs rest on.
-    pub(crate) fn studied(&self) -> usize {
+    pub fn studied(&self) -> usize {
         self.minds[0].learner.seen()
     }
 
