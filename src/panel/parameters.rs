@@ -18,6 +18,8 @@ const DRAG_INTERVAL: f64 = 0.15;
 pub struct Parameters {
     /// The number or flag last touched, until the world has answered.
     draft: Option<(&'static str, Value)>,
+    /// The one last sent, for as long: the world's own value lags behind a drag.
+    sent: Option<(&'static str, Value)>,
     /// Each text that has been typed in, until it is applied or reverted.
     typed: BTreeMap<&'static str, String>,
     last_sent: f64,
@@ -32,7 +34,9 @@ impl Parameters {
         settings: &Settings,
         is_settled: bool,
     ) -> Option<(Param, Value)> {
-        self.draft.take_if(|_| is_settled && !ui.ctx().egui_is_using_pointer());
+        if is_settled && !ui.ctx().egui_is_using_pointer() {
+            (self.draft, self.sent) = (None, None);
+        }
 
         let mut changed = None;
         let mut groups = |ui: &mut Ui, advanced: bool| {
@@ -63,12 +67,7 @@ impl Parameters {
     }
 
     fn control(&mut self, ui: &mut Ui, param: &Param, current: &Value) -> Option<Value> {
-        let mut value = self
-            .draft
-            .as_ref()
-            .filter(|(key, _)| *key == param.key)
-            .map_or(current, |(_, draft)| draft)
-            .clone();
+        let mut value = held(&self.draft, param).unwrap_or(current).clone();
         let before = value.clone();
         let is_final = match (&param.kind, &mut value) {
             (Kind::Flag, Value::Flag(flag)) => {
@@ -91,7 +90,11 @@ impl Parameters {
         if value != before {
             self.draft = Some((param.key, value.clone()));
         }
-        (is_final && value != *current).then_some(value)
+        if !is_final || value == *held(&self.sent, param).unwrap_or(current) {
+            return None;
+        }
+        self.sent = Some((param.key, value.clone()));
+        Some(value)
     }
 
     /// A field whose text is returned when the user applies it.
@@ -161,6 +164,10 @@ impl Parameters {
     }
 }
 
+fn held<'a>(hand: &'a Option<(&str, Value)>, param: &Param) -> Option<&'a Value> {
+    hand.as_ref().filter(|(key, _)| *key == param.key).map(|(_, value)| value)
+}
+
 /// A field reads its text back when it is left, so a rounded figure would edit the run.
 fn exactly(value: f64) -> String {
     Some(value.to_string())
@@ -220,4 +227,30 @@ fn explain(response: Response, param: &Param) -> Response {
             if param.live { "Acts on the running world." } else { "Changing it restarts the run." };
         ui.weak(format!("{effect} Key: {}", param.key));
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::Harness;
+    use egui_kittest::kittest::Queryable;
+
+    use super::*;
+    use crate::Catalog;
+    use crate::view::bench::themed;
+    use crate::view::egui::accesskit::Role;
+
+    #[test]
+    fn a_click_on_a_slider_is_one_change_however_slow_the_world_is() {
+        let settings = Catalog::built_in().scene("junction").unwrap().settings;
+        let mut parameters = Parameters::default();
+        let show = themed(|ui, changed: &mut Vec<_>| {
+            changed.extend(parameters.show(ui, &settings, false).map(|(param, _)| param.key));
+        });
+        let mut harness =
+            Harness::builder().with_size([400.0, 2000.0]).build_ui_state(show, vec![]);
+        harness.run_steps(2);
+        harness.get_by_role_and_label(Role::Slider, "Infringement").click();
+        harness.run_steps(5);
+        assert_eq!(*harness.state(), ["infringement"]);
+    }
 }

@@ -13,7 +13,15 @@ pub struct Bench {
     pub selection: Option<Selection>,
     pub tab: usize,
     view: View,
-    has_fonts: bool,
+}
+
+/// Shows widgets in Giveway's fonts, which take effect in the frame after the one that installs them.
+pub fn themed<S>(mut show: impl FnMut(&mut Ui, &mut S)) -> impl FnMut(&mut Ui, &mut S) {
+    let mut has_fonts = false;
+    move |ui, state| match std::mem::replace(&mut has_fonts, true) {
+        true => show(ui, state),
+        false => install_theme(ui.ctx()),
+    }
 }
 
 pub fn open(name: &str, settings: &[&str], tick: u64) -> Harness<'static, Bench> {
@@ -22,8 +30,9 @@ pub fn open(name: &str, settings: &[&str], tick: u64) -> Harness<'static, Bench>
     let mut simulation = scene.start().unwrap();
     simulation.run_to(tick);
     let view = Views::built_in().find(scene.model.name()).unwrap();
-    let bench = Bench { simulation, selection: None, tab: 0, view, has_fonts: false };
-    let mut harness = Harness::builder().with_size(vec2(336.0, 900.0)).build_ui_state(show, bench);
+    let bench = Bench { simulation, selection: None, tab: 0, view };
+    let mut harness =
+        Harness::builder().with_size(vec2(336.0, 900.0)).build_ui_state(themed(show), bench);
     harness.run_steps(2);
     harness
 }
@@ -39,9 +48,6 @@ pub fn inspect(harness: &mut Harness<Bench>, selection: Selection) {
 }
 
 fn show(ui: &mut Ui, bench: &mut Bench) {
-    if !std::mem::replace(&mut bench.has_fonts, true) {
-        return install_theme(ui.ctx());
-    }
     let exhibit = (bench.view.capture)(&bench.simulation, None);
     let settings = bench.simulation.settings().clone();
     let mut desk = Desk::new(&settings, true, 900.0);

@@ -5,7 +5,7 @@
 
 mod art;
 #[cfg(test)]
-mod bench;
+pub(crate) mod bench;
 mod canvas;
 mod editor;
 mod edits;

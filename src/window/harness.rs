@@ -8,9 +8,10 @@ use egui_kittest::kittest::Queryable;
 use super::Lab;
 use crate::Catalog;
 use crate::scene::Scene;
+use crate::view::bench::themed;
 use crate::view::egui::accesskit::Role;
-use crate::view::egui::{Key, Modifiers, Theme, Ui};
-use crate::view::{Screen, Views, install_theme};
+use crate::view::egui::{Key, Modifiers, Theme};
+use crate::view::{Screen, Views};
 
 /// Far longer than any test waits, even on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -26,12 +27,7 @@ pub fn open_at(
     frame_seconds: f32,
 ) -> Harness<'static, Lab> {
     let lab = Lab::new(Catalog::built_in(), Views::built_in(), scene, at, Theme::Dark).unwrap();
-    // Fonts take effect in the frame after the one that installs them.
-    let mut has_fonts = false;
-    let show = move |ui: &mut Ui, lab: &mut Lab| match std::mem::replace(&mut has_fonts, true) {
-        true => _ = lab.show(ui),
-        false => install_theme(ui.ctx()),
-    };
+    let show = themed(|ui, lab: &mut Lab| _ = lab.show(ui));
     Harness::builder().with_size(size).with_step_dt(frame_seconds).build_ui_state(show, lab)
 }
 

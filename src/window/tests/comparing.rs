@@ -22,8 +22,8 @@ fn compared_runs_keep_in_step_through_edits_and_rewinds() {
 #[test]
 fn an_edit_that_the_right_run_refuses_is_not_made_in_the_left() {
     let mut bench = Bench::open("highway", &[], 1, USUAL);
-    let full = ["(always, speed>=99, never)"; 8].join("; ");
-    bench.0.state_mut().compare(format!("norms={full}")).unwrap();
+    let limits: Vec<_> = (1..=8).map(|n| format!("(always, speed>=9{n}, never)")).collect();
+    bench.0.state_mut().compare(format!("norms={}", limits.join("; "))).unwrap();
     bench.send(Command::Seek(9));
     bench.edit("pinned", "(always, dist<=9, never)");
     assert!(bench.shows("at most 8 norms"));

@@ -67,7 +67,8 @@ fn half_typed_text_waits_while_other_controls_are_used() {
     bench.retype(FIELD, "Norms to start from", "(always,");
     bench.0.get_by_role_and_label(Role::Slider, "Compliance").click();
     bench.settle();
-    assert_eq!(bench.lab().snapshot().edits.len(), 1);
+    let edited: Vec<_> = bench.lab().snapshot().edits.iter().map(|edit| edit.key).collect();
+    assert_eq!(edited, ["compliance"]);
     assert_eq!(text(&bench, "Norms to start from"), "(always,");
 
     bench.0.get_all_by_label("Revert").next().unwrap().click();
