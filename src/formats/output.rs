@@ -39,6 +39,7 @@ pub fn replace(
         let folder = path.parent().context("it is not a file name")?;
         let mut draft = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
         if let Ok(old) = path.metadata() {
+            ensure!(old.is_file(), "it is not an ordinary file");
             ensure!(!old.permissions().readonly(), "it is read-only");
             draft.as_file().set_permissions(old.permissions())?;
         }
@@ -113,5 +114,13 @@ mod tests {
         assert_eq!(fs::read_to_string(&real).unwrap(), "new");
         assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
         assert!(link.is_symlink() && fs::read_dir(&folder).unwrap().count() == 2);
+    }
+
+    #[test]
+    fn only_an_ordinary_file_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("pipe");
+        assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        assert!(replace(&pipe, |_| Ok(())).is_err() && !pipe.is_file());
     }
 }

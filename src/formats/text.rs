@@ -1,13 +1,10 @@
 //! Bytes as text, in pieces of bounded size.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::memory::Gauge;
 use super::{Error, Watcher};
@@ -114,12 +111,6 @@ fn explain(error: &io::Error) -> String {
         io::ErrorKind::InvalidData => "this is not UTF-8 text; save the file in UTF-8".to_owned(),
         _ => error.to_string(),
     }
-}
-
-/// `text` with each accent joined to its letter, which some keyboards do and others do not.
-#[inline]
-pub fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
 /// UTF-8 in which every line, the last included, ends in `\n`, so that parsers count lines rightly.

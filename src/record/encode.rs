@@ -128,6 +128,10 @@ fn write_mp4(path: &Path, size: Size, frames: impl Iterator<Item = Vec<u8>>) -> 
         }
         encoded.push(packet);
     }
+    // A pipe's reader has the whole film already, in fragments.
+    if !path.is_file() {
+        return Ok(());
+    }
     drop(file);
     replace(path, |file| {
         let builder =

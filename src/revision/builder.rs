@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::traces::{Levels, UNKNOWN};
 use super::{Column, Error, Traces, Value, parse_flag};
-use crate::words::Names;
+use crate::words::{Names, folded};
 
 /// The most cells (states times variables) in one data set: 8 GB of them.
 const MAX_CELLS: usize = 2_000_000_000;
@@ -58,6 +58,14 @@ impl TracesBuilder {
                 key
             }
         }
+    }
+
+    pub(crate) fn has_trace(&self, id: &str) -> bool {
+        self.ids.find(id).is_some()
+    }
+
+    pub(crate) fn trace_count(&self) -> usize {
+        self.ids.len()
     }
 
     /// Adds a state to the end of a trace. The columns it leaves out are unknown.
@@ -223,12 +231,8 @@ impl Cells {
                 None => {
                     let sorted = texts
                         .into_iter()
-                        .sorted_by_cached_key(|(text, code)| (text.to_lowercase(), *code));
-                    Levels::Texts(rank(
-                        sorted,
-                        |a, b| a.to_lowercase() == b.to_lowercase(),
-                        &mut ranks,
-                    ))
+                        .sorted_by_cached_key(|(text, code)| (folded(text), *code));
+                    Levels::Texts(rank(sorted, |a, b| folded(a) == folded(b), &mut ranks))
                 }
             }
         };

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
+use crate::words::folded;
 use itertools::Itertools;
 
 /// How a variable is compared with a value.
@@ -102,9 +103,7 @@ impl Atom {
                 op => op.direction() == other.op.direction() && other.op.holds(own, theirs),
             },
             (Literal::Text(own), Literal::Text(theirs)) => {
-                self.op == Op::Is
-                    && other.op == Op::IsNot
-                    && own.to_lowercase() != theirs.to_lowercase()
+                self.op == Op::Is && other.op == Op::IsNot && folded(own) != folded(theirs)
             }
             _ => false,
         }

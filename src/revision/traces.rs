@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Atom, Error, Literal, Norm, Op};
+use crate::words::folded;
 
 /// The code of an unknown cell. Known values are coded by rank, from 1.
 pub(super) const UNKNOWN: u32 = 0;
@@ -135,7 +136,7 @@ impl Column {
 }
 
 fn find_text(levels: &[String], text: &str) -> Result<usize, usize> {
-    levels.binary_search_by_key(&text.to_lowercase(), |level| level.to_lowercase())
+    levels.binary_search_by_key(&folded(text), |level| folded(level))
 }
 
 /// Reads `true` or `false`, `yes` or `no`, `1` or `0`, in any case.
@@ -232,14 +233,13 @@ impl Traces {
     /// The place among [`columns`](Self::columns) of a variable, whatever its case.
     pub fn find(&self, name: &str) -> Result<usize, Error> {
         let names = || self.columns.iter().map(Column::name);
-        let lower = name.to_lowercase();
+        let lower = folded(name);
         let found = names()
             .position(|it| it == name)
-            .or_else(|| names().position(|it| it.to_lowercase() == lower));
+            .or_else(|| names().position(|it| folded(it) == lower));
         found.ok_or_else(|| {
-            let near = names().find(|it| {
-                strsim::normalized_damerau_levenshtein(&it.to_lowercase(), &lower) > 0.6
-            });
+            let near = names()
+                .find(|it| strsim::normalized_damerau_levenshtein(&folded(it), &lower) > 0.6);
             let hint = near.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
             let listed = names().take(40).map(super::parse::quoted).join(", ");
             Error(format!("there is no column `{name}`{hint}; the variables are {listed}"))

@@ -2,7 +2,22 @@
 
 mod names;
 
-pub use names::Names;
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+pub use self::names::Names;
+
+/// `text` with each accent joined to its letter, which some keyboards do and others do not.
+#[inline]
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+}
+
+/// What names have in common if they differ only in case, or in how an accent is spelt.
+pub fn folded(text: &str) -> String {
+    composed(text).to_lowercase()
+}
 
 /// `text` with a capital first letter.
 pub fn capitalised(text: &str) -> String {

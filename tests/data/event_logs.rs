@@ -103,10 +103,20 @@ fn an_option_that_names_no_attribute_is_refused() {
     assert_says(&read_all(&[LOG], &id).unwrap_err(), "check --id-column");
     let text = Layout { text: vec!["nosuch".into()], ..Layout::default() };
     assert_says(&read_all(&[LOG], &text).unwrap_err(), "check --text-columns");
+    let later = r#"<log><trace><event><int key="nosuch" value="7"/></event></trace></log>"#;
+    assert_eq!(
+        values(&read_all(&[later.replace("nosuch", "x"), later.into()], &text).unwrap(), "nosuch"),
+        "? | 7"
+    );
 }
 
 #[test]
 fn an_accent_is_the_same_however_it_is_spelt() {
     let log = r#"<log><trace><event><string key="at" value="cafe&#x301;"/></event></trace></log>"#;
-    assert_eq!(values(&read(log).unwrap(), "at"), "café");
+    let data = read(log).unwrap();
+    assert_eq!(values(&data, "at"), "café");
+    for cafe in ["café", "cafe\u{301}"] {
+        let norm = format!(r#"(always, at="{cafe}", never)"#).parse().unwrap();
+        assert_eq!(data.check(&[norm], 0).unwrap().violating, 1);
+    }
 }

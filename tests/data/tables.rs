@@ -42,6 +42,18 @@ fn rows_that_are_no_states_are_refused() {
 }
 
 #[test]
+fn rows_that_only_resemble_a_header_a_total_or_a_note_are_states() {
+    for (text, speeds) in [
+        (",trace,speed,level\n0,a,80,pos\n1,b,120,trace\n", "80 | 120"),
+        ("trace,speed,level,sign\na,80,info,neg\nb,120,trace,pos\n", "80 | 120"),
+        ("trace,speed\nStation Total,80\nStation Shell,120\n", "80 | 120"),
+        ("trace,speed\na,80\nb,120\na,90\nb,\n", "80 90 | 120 ?"),
+    ] {
+        assert_eq!(values(&read(text).unwrap(), "speed"), speeds);
+    }
+}
+
+#[test]
 fn time_that_runs_backwards_is_pointed_out_unless_it_orders_the_states() {
     let newest_first = TABLE.replace("b,1", "b,3");
     assert_says(&read(&newest_first).unwrap().origin.notes[0], "`t` goes backwards in trace `b`");
@@ -136,6 +148,9 @@ fn only_numbers_show_whether_a_mark_is_for_decimals() {
         assert_says(&read(text).unwrap_err(), &format!("`{cell}` may have decimals or thousands"));
     }
     assert_eq!(values(&read("trace;speed\na;1.250\na;0.5\n").unwrap(), "speed"), "1.25 0.5");
+    let ignoring = Layout { unchecked: vec!["t".into()], ..Layout::default() };
+    let data = read_all(&["trace;speed;t\na;80,125;0,5\n"], &ignoring).unwrap();
+    assert_eq!(values(&data, "speed"), "80.125");
 }
 
 #[test]

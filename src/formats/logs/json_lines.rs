@@ -9,7 +9,8 @@ use serde_json::{Map, Value};
 use super::log::parse_punished;
 use crate::commitments::Row;
 use crate::formats::Error;
-use crate::formats::text::{Sampled, composed};
+use crate::formats::text::Sampled;
+use crate::words::composed;
 
 /// The longest line that is read. It may hold a whole interaction.
 const MAX_LINE_MEGABYTES: usize = 16;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::unquote;
+use crate::words::composed;
 
 /// The most columns a table may have.
 const MAX_COLUMNS: usize = 10_000;
@@ -34,7 +35,7 @@ impl Header {
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        let first = *self.places.get(&loosely(name).collect::<String>())?;
+        let first = *self.places.get(&loosely(&composed(name)).collect::<String>())?;
         let exact = self.names[first..].iter().position(|column| column == name);
         Some(first + exact.unwrap_or(0))
     }
@@ -46,14 +47,26 @@ impl Header {
     }
 }
 
-/// How much `row` looks like a header, more being likelier: by the `expected` names in it, and then
-/// by its width. Without any such name only its having columns counts.
-pub fn likeness(row: &StringRecord, expected: &[&str]) -> (usize, usize) {
-    let width = row.iter().filter(|cell| !cell.trim().is_empty()).count();
-    match row.iter().filter(|cell| is_among(unquote(cell), expected)).count() {
-        named @ 1.. if width > 1 => (named, width),
-        _ => (0, usize::from(width > 1)),
+/// How many of `rows` are titles. The header is the first that has the most `expected` names, and
+/// then the greatest width; or, if none has any, the first that has columns.
+pub fn count_titles(rows: impl Iterator<Item = StringRecord>, expected: &[&str]) -> usize {
+    let (mut titles, mut best) = (0, (0, 0));
+    for (above, row) in rows.enumerate() {
+        let cells = row.iter().map(unquote).collect_vec();
+        let has_columns = cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
+        // Data may hold a word such as `trace` too.
+        let is_data = best.0 > 0 && cells.iter().any(|cell| cell.parse::<f64>().is_ok());
+        let named = expected.iter().filter(|name| is_among(name, &cells)).count();
+        let likeness = match named {
+            _ if is_data || !has_columns => continue,
+            0 => (0, 1),
+            _ => (named, cells.iter().rposition(|cell| !cell.is_empty()).unwrap_or(0)),
+        };
+        if likeness > best {
+            (titles, best) = (above, likeness);
+        }
     }
+    titles
 }
 
 /// `sample` from its first line that has one of the `expected` names. A title has other
@@ -72,10 +85,10 @@ fn is_among(cell: &str, names: &[&str]) -> bool {
     names.iter().any(|name| same_name(cell, name))
 }
 
-/// Whether two names differ only in case, spaces, `-` and `_`.
+/// Whether two names differ only in case, spaces, `-`, `_` and how an accent is spelt.
 #[inline]
 pub fn same_name(a: &str, b: &str) -> bool {
-    loosely(a).eq(loosely(b))
+    loosely(&composed(a)).eq(loosely(&composed(b)))
 }
 
 fn loosely(name: &str) -> impl Iterator<Item = char> {

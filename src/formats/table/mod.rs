@@ -2,7 +2,6 @@
 
 mod header;
 
-use std::cmp::Reverse;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
@@ -14,9 +13,9 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 pub use self::header::same_name;
 
 use self::header::Header;
-use super::text::{Limit, Sampled, Text, composed};
+use super::text::{Limit, Sampled, Text};
 use super::{Error, Watcher};
-use crate::words::excerpt;
+use crate::words::{composed, excerpt};
 
 /// The most rows a table may have.
 const MAX_ROWS: u64 = 500_000_000;
@@ -148,10 +147,8 @@ impl Table {
     }
 
     fn count_titles(mut self, expected: &[&str]) -> usize {
-        let rows = std::iter::from_fn(|| {
-            self.advance().ok()?.then(|| header::likeness(&self.record, expected))
-        });
-        rows.take(TITLE_ROWS).map(Reverse).position_min().unwrap_or(0)
+        let rows = std::iter::from_fn(|| self.advance().ok()?.then(|| self.record.clone()));
+        header::count_titles(rows.take(TITLE_ROWS), expected)
     }
 
     /// Reads on to a row with something in it.
@@ -194,15 +191,24 @@ impl Table {
         }
     }
 
-    /// A stray quote, as in `"5 inch`, takes in every row up to the next quote. The lines of such a
-    /// cell have just the separators that rows have.
+    /// A stray quote, as in `"5 inch`, takes in every row up to the next quote. Each line of such
+    /// a cell has just the separators that a row has. Those of prose are followed by a space.
     #[cold]
     fn refuse_swallowed_rows(&self) -> Result<(), Error> {
-        let text = self.record.as_slice();
-        let breaks = text.matches('\n').count();
-        let lines = 1 + text.split('\n').skip(1).filter(|line| !line.is_empty()).count();
-        let separators = text.matches(self.separator()).count() + self.record.len() - 1;
-        if lines > 1 && separators > 0 && separators + lines == lines * self.header().len() {
+        let breaks = self.record.as_slice().matches('\n').count();
+        if breaks == 0 {
+            return Ok(());
+        }
+        let separator = self.separator();
+        let of_prose = format!("{separator} ");
+        let written = self
+            .record
+            .iter()
+            .map(|cell| cell.replace(&of_prose, " "))
+            .join(&separator.to_string());
+        let mut lines = written.lines().filter(|line| !line.is_empty());
+        let is_row = |line: &str| line.split(separator).count() == self.header().len();
+        if self.header().len() > 1 && lines.clone().count() > 1 && lines.all(is_row) {
             let remedy = "a double quote opens here and takes in the rows below; close it, or write it twice inside a quoted cell";
             return Err(Error::at_line(&self.path, self.line() - breaks as u64, remedy));
         }
@@ -330,6 +336,13 @@ mod tests {
     fn a_stray_quote_does_not_swallow_rows() {
         let error = read("id,word\n1,a\n2,\"5 inch\n3,b\n\n4,\"c\"\n5,d\n").unwrap_err();
         assert!(error.to_string().contains("line 3: a double quote opens"), "{error}");
+    }
+
+    #[test]
+    fn prose_in_a_cell_is_no_row_whatever_its_commas() {
+        for text in ["Hi Bob,\nI have apples", "Hi Bob\nApples, and pears", "1,2,3\nsecond lap"] {
+            assert_eq!(read(format!("id,word\n1,\"{text}\"\n")).unwrap(), [(3, text.into())]);
+        }
     }
 
     #[test]

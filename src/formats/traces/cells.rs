@@ -6,28 +6,13 @@ use super::Layout;
 use crate::formats::Error;
 use crate::formats::table::same_name;
 use crate::revision::parse_flag;
-use crate::words::excerpt;
+use crate::words::{excerpt, folded};
 
 /// What stands for an unknown value, besides an empty cell.
 const UNKNOWN: [&str; 8] = ["NA", "N/A", "#N/A", "<NA>", "NaN", "null", "-", "?"];
 
 pub fn is_unknown(cell: &str) -> bool {
     cell.is_empty() || UNKNOWN.iter().any(|word| word.eq_ignore_ascii_case(cell))
-}
-
-/// Fails for what a spreadsheet calls the row under its data, which would pass for one more trace.
-pub fn refuse_total(id: &str) -> Result<(), String> {
-    let id = id.strip_suffix(':').unwrap_or(id);
-    // A subtotal is named after its group, as in `a Total`.
-    let last_word = id.rsplit(' ').next().unwrap_or(id);
-    let is_total = ["totals", "sum", "average"].iter().any(|word| word.eq_ignore_ascii_case(id))
-        || last_word.eq_ignore_ascii_case("total");
-    match is_total {
-        true => Err(format!(
-            "`{id}` looks like a row of totals; remove it, or give the trace another id"
-        )),
-        false => Ok(()),
-    }
 }
 
 impl Layout {
@@ -46,9 +31,7 @@ impl Layout {
             None if is("positive") => Ok(Some(true)),
             None if is("negative") => Ok(Some(false)),
             _ if is_unknown(cell) => Ok(None),
-            Some(positive) => {
-                Ok(Some(!cell.is_ascii() && cell.to_lowercase() == positive.to_lowercase()))
-            }
+            Some(positive) => Ok(Some(!cell.is_ascii() && folded(cell) == folded(positive))),
             None => parse_flag(without_decimals(cell)).map(Some).ok_or_else(|| {
                 let known = "positive/negative, 1/0, true/false or yes/no";
                 format!(

@@ -69,6 +69,10 @@ impl<'a> Collector<'a> {
         }
     }
 
+    pub fn has_trace(&self, id: &str) -> bool {
+        self.builder.has_trace(&format!("{}{id}", self.prefix))
+    }
+
     /// Adds a state, for which the file gave this many `values`.
     #[inline]
     pub fn push<'v>(

@@ -4,9 +4,10 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::cells::{Numbers, is_unknown, refuse_total};
+use super::cells::{Numbers, is_unknown};
 use super::collector::Collector;
 use super::dataset::Measure;
+use super::strays::Strays;
 use super::units;
 use crate::formats::Error;
 use crate::formats::logs::has_columns_of_log;
@@ -58,7 +59,7 @@ pub fn read(
     let (columns, mut rows) = (table.header().len(), 0_u64);
     // A row may stop before a label that another row gives.
     let needed = variables.iter().fold(id, |last, variable| last.max(variable.at)) + 1;
-    let (mut latest, mut footer) = (None, None);
+    let mut strays = Strays::default();
     while let Some(row) = table.next_row()? {
         if rows == 0 && is_row_of_units(&row, &variables) {
             return Err(row.error(
@@ -66,6 +67,7 @@ pub fn read(
             ));
         }
         rows += 1;
+        let known = into.builder.trace_count();
         let trace = match row.get(id) {
             id if is_unknown(id) => {
                 return Err(row.error(
@@ -75,14 +77,9 @@ pub fn read(
             _ if row.cells() < needed => {
                 return Err(row.error(format!("{} under a header of {columns}; add what is missing, if only as empty cells, or remove the row", counted(row.cells() as u64, "cell"))));
             }
-            id => {
-                refuse_total(id).map_err(|message| row.error(message))?;
-                into.trace(id)
-            }
+            id => into.trace(id),
         };
-        // A note under a table looks like one more trace, of which nothing is known.
-        let is_bare = || columns > 1 && (0..columns).all(|at| at == id || row.get(at).is_empty());
-        footer = (latest.replace(trace) != Some(trace) && is_bare()).then(|| row.line());
+        strays.see(&row, id, into.builder.trace_count() > known)?;
         let cells = variables.iter_mut().map(|variable| (variable.place, variable.read(&row)));
         into.push(trace, row.cells(), cells)
             .and_then(|()| label.map_or(Ok(None), |at| layout.read_label(row.get(at))))
@@ -92,15 +89,11 @@ pub fn read(
     if rows == 0 {
         return Err(table.error("there are no rows under the header"));
     }
-    if let Some(line) = footer {
-        let remedy =
-            "the last row has nothing but an id; remove it if it is a note, or else write NA in it";
-        return Err(Error::at_line(table.path(), line, remedy));
-    }
-    variables.retain(|variable| variable.checked && variable.lead_of_numbers >= 0);
+    strays.refuse(table.path(), into)?;
+    variables.retain(|variable| variable.lead_of_numbers >= 0);
     let mut file = Numbers::default();
     variables.iter().for_each(|variable| file.learn_from(&variable.numbers));
-    for variable in variables {
+    for variable in variables.into_iter().filter(|variable| variable.checked) {
         variable.stray_text.map_or(Ok(()), Err)?;
         variable.numbers.check(table.path(), &file, Some(table.separator()))?;
     }

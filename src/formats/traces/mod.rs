@@ -23,6 +23,7 @@ mod legend;
 mod ltl;
 mod revised;
 mod source;
+mod strays;
 mod sumo;
 mod units;
 mod xes;

@@ -138,7 +138,9 @@ pub fn collect<'a>(
     }
     let mut collector =
         collector.ok_or_else(|| Error::in_file(Path::new(""), "no file is given"))?;
-    if !outputs.is_empty() {
+    if collector.origin.format == Format::Xes {
+        log.require_named(layout).map_err(|message| Error::in_file(&paths[0], message))?;
+    } else if !outputs.is_empty() {
         sumo::read(outputs, &mut collector)?;
     }
     Ok(collector)

@@ -13,10 +13,10 @@ use super::collector::Collector;
 use super::dataset::Measure;
 use crate::formats::Error;
 use crate::formats::table::same_name;
-use crate::formats::text::composed;
+
 use crate::formats::xml::Xml;
 use crate::revision::{TraceKey, Value};
-use crate::words::excerpt;
+use crate::words::{composed, excerpt};
 
 /// The most different attributes in a log.
 const MAX_KEYS: usize = 2_000;
@@ -100,11 +100,11 @@ impl Reader {
         if count == 0 {
             return Err(Error::in_file(xml.path(), "the log has no traces"));
         }
-        self.require_named(into.layout).map_err(|message| Error::in_file(xml.path(), message))
+        Ok(())
     }
 
-    /// Fails if an option names an attribute that no log so far has had.
-    fn require_named(&self, layout: &Layout) -> Result<(), String> {
+    /// Fails if an option names an attribute that no log has had.
+    pub fn require_named(&self, layout: &Layout) -> Result<(), String> {
         let keys = |scope: Scope| self.roles[scope as usize].keys();
         if let Some(id) =
             layout.id.as_ref().filter(|id| !keys(Scope::Trace).any(|key| same_name(key, id)))

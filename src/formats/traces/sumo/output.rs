@@ -4,7 +4,8 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::super::cells::{Numbers, is_unknown, refuse_total};
+use super::super::cells::{Numbers, is_unknown};
+use super::super::strays::refuse_total;
 use super::schema::{Role, Schema};
 use crate::formats::Error;
 use crate::formats::table::{Table, same_name};
