@@ -14,6 +14,7 @@ use crate::{ffmpeg, frame_count};
 const INFRINGEMENT_SLIDER: &str = "180 98";
 const TIMELINE: &str = "900 567";
 const FIRST_NORM: &str = "990 125";
+const FORGET_THE_WAY_BACK: &str = "1095 55";
 const CORNER: &str = "2 718";
 /// Regions, as ffmpeg crops them.
 const STAGE: &str = "600:400:280:90";
@@ -133,6 +134,7 @@ fn a_user_rewinds_moves_a_slider_inspects_saves_reopens_and_records() {
     assert_eq!(headless["state_hash"].as_str(), saved.state_hash.as_deref());
 
     desktop.change(SIDE_PANEL, "key n");
+    desktop.click(SIDE_PANEL, FORGET_THE_WAY_BACK);
     desktop.choose_file("o", "first.ron");
     desktop.at_rest(SIDE_PANEL, "the reopened run", |now| now == cards);
     assert_eq!(desktop.save("second.ron").to_ron(), saved.to_ron());
