@@ -109,6 +109,11 @@ impl Lab {
         scene.edits = self.snapshot().edits.clone();
         scene.tick = self.snapshot().tick;
         scene.state_hash = self.player.frame.state_hash.clone();
+        for edit in self.player.unanswered() {
+            scene.edits.retain(|earlier| earlier.tick <= edit.tick);
+            scene.edits.push(edit);
+            scene.state_hash = None;
+        }
         scene
     }
 
@@ -126,17 +131,20 @@ impl Lab {
 
     /// Whether the run has been edited in the window.
     pub(super) fn is_edited(&self) -> bool {
-        self.snapshot().edits != self.script
+        self.scene_on_screen().edits != self.script
     }
 
-    /// Puts another scene on show, keeping the way back to a run that the user has edited, be it
-    /// here, on the command line or in a file.
+    /// Whether the user has edited it anywhere: here, on the command line or in a file.
+    pub(super) fn is_users(&self) -> bool {
+        let name = self.catalog.names().find(|&name| name == self.scene.name);
+        let built_in = name.and_then(|name| self.catalog.scene(name).ok());
+        let own = built_in.map(|scene| scene.edits).unwrap_or_default();
+        self.scene_on_screen().edits.iter().any(|edit| !own.contains(edit))
+    }
+
+    /// Puts another scene on show, keeping the way back to a run that is the user's.
     pub(super) fn open(&mut self, scene: Scene) -> anyhow::Result<()> {
-        let is_built_in = self.catalog.names().any(|name| name == self.scene.name);
-        let own = is_built_in.then(|| self.catalog.scene(&self.scene.name)).transpose()?;
-        let own = own.map(|scene| scene.edits).unwrap_or_default();
-        let is_kept = self.snapshot().edits.iter().any(|edit| !own.contains(edit));
-        self.leave(is_kept, |lab| lab.show_scene(scene, true))
+        self.leave(self.is_users(), |lab| lab.show_scene(scene, true))
     }
 
     /// A failure leaves the present scene.
@@ -165,6 +173,9 @@ impl Lab {
         (scene.tick, scene.state_hash) = (0, None);
         if self.is_edited() {
             scene.settings = self.snapshot().settings.clone();
+            for Edit { key, value, .. } in self.player.unanswered() {
+                scene.settings.set(key, &value.to_string()).expect("it was parsed for this key");
+            }
             scene.edits.clear();
         }
         scene

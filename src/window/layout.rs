@@ -152,11 +152,12 @@ impl Lab {
         let tabs = snapshot.exhibit.tabs();
         let names = tabs.iter().chain(with_parameters.then_some(&"Settings"));
         self.tab = self.tab.min(names.clone().count() - 1);
+        let mut chosen = None;
         ui.horizontal_wrapped(|ui| {
             for (tab, name) in names.enumerate() {
                 if ui.selectable_label(self.selection.is_none() && self.tab == tab, *name).clicked()
                 {
-                    (self.tab, self.selection) = (tab, None);
+                    chosen = Some(tab);
                 }
             }
             if self.selection.is_some()
@@ -177,6 +178,10 @@ impl Lab {
             None => self.parameter_list(ui),
         });
         self.selection = desk.selection;
+        // Only now, so that a field in the old tab has seen that it was left.
+        if let Some(tab) = chosen {
+            (self.tab, self.selection) = (tab, None);
+        }
         if !desk.edits.changes.is_empty() {
             self.player.send(Command::Edit(desk.edits));
         }

@@ -105,9 +105,19 @@ fn measure_frames(
         frames += 1;
         if now - start >= seconds && exit.write(AppExit::Success).id == 0 {
             let rate = f64::from(frames) / (now - start);
-            println!("{}", serde_json::json!({ "frames_per_second": rate }));
+            println!(
+                "{}",
+                serde_json::json!({ "frames_per_second": rate, "peak_megabytes": peak_megabytes() })
+            );
         }
     }
+}
+
+/// Known on Linux only.
+fn peak_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::panic_message;
 use crate::scene::Scene;
-use crate::sim::{Activity, EventKind};
+use crate::sim::{Activity, Edit, EventKind};
 use crate::view::{Edits, Runs, Snapshot, View};
 
 /// How long the simulation runs between two snapshots when it is in a hurry.
@@ -74,6 +74,8 @@ fn phase((start, span): (Instant, Duration)) -> f32 {
 pub struct Player {
     commands: Sender<Command>,
     commands_sent: u64,
+    /// The key and text of each edit that may be unanswered, after how many commands went before it.
+    edits_sent: Vec<(u64, (&'static str, String))>,
     published: Arc<Mutex<Option<Frame>>>,
     refusals: Mutex<Receiver<String>>,
     thread: Option<JoinHandle<()>>,
@@ -110,6 +112,7 @@ impl Player {
         Ok(Self {
             commands,
             commands_sent: 0,
+            edits_sent: Vec::new(),
             published,
             refusals: refusals.into(),
             thread: Some(thread),
@@ -121,6 +124,10 @@ impl Player {
     }
 
     pub fn send(&mut self, command: Command) {
+        if let Command::Edit(edits) = &command {
+            self.edits_sent.retain(|&(before, _)| before >= self.frame.commands_done);
+            self.edits_sent.extend(edits.changes.iter().map(|it| (self.commands_sent, it.clone())));
+        }
         // A thread that has failed is found out by the next refresh.
         let _ = self.commands.send(command);
         self.commands_sent += 1;
@@ -153,6 +160,16 @@ impl Player {
     /// Whether the frame reflects every command sent.
     pub fn is_settled(&self) -> bool {
         self.frame.commands_done == self.commands_sent && self.frame.seeking.is_none()
+    }
+
+    /// The edits that the frame does not reflect yet, as during a slow tick.
+    pub fn unanswered(&self) -> Vec<Edit> {
+        let Snapshot { tick, settings, .. } = &self.frame.snapshots[0];
+        let sent = self.edits_sent.iter().filter(|(before, _)| *before >= self.frame.commands_done);
+        sent.filter_map(|(_, (key, text))| {
+            Some(Edit { tick: *tick, key, value: settings.param(key).ok()?.parse(text).ok()? })
+        })
+        .collect()
     }
 
     /// What a slow tick is busy with.

@@ -39,7 +39,7 @@ impl Lab {
 
     /// An edited run that this leaves joins the far end, so that going back reaches each in turn.
     fn go_back(&mut self) -> anyhow::Result<()> {
-        let here = self.is_edited().then(|| self.bookmark());
+        let here = self.is_users().then(|| self.bookmark());
         if let Some(Bookmark { scene, script }) = self.way_back.0.pop_front() {
             self.show_scene(scene, false)?;
             self.script = script;

@@ -55,7 +55,9 @@ pub fn in_terms_of_fields(message: &str) -> String {
     let fields = FIELDS.iter().map(|&(_, label, flag, _)| (label, flag));
     let controls = fields.chain([("Keep partial trips", "--keep-partial")]);
     controls
-        .fold(message.to_owned(), |text, (label, flag)| text.replace(flag, &format!("“{label}”")))
+        .fold(message.replace("--budget", "--budget on the command line"), |text, (label, flag)| {
+            text.replace(flag, &format!("“{label}”"))
+        })
 }
 
 #[derive(Clone)]

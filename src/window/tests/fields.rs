@@ -78,3 +78,12 @@ fn half_typed_text_waits_while_other_controls_are_used() {
     assert_eq!(bench.setting("objective"), Value::Text("duration <= 50".to_owned()));
     assert!(!bench.shows("Apply"));
 }
+
+#[test]
+fn a_number_counts_when_its_tab_is_left() {
+    let mut bench = Bench::open("junction", &["demand=0.123456"], 5, [900.0, 720.0]);
+    bench.click("Settings");
+    bench.enter_number(0.123456, Some("0.9"));
+    bench.click("Network");
+    assert_eq!(bench.setting("demand"), Value::Number(0.9));
+}

@@ -79,3 +79,27 @@ fn going_back_reaches_each_edited_run_in_turn() {
     bench.click("Forget all 2 runs that you left");
     assert!(!bench.shows(BACK));
 }
+
+#[test]
+fn an_edit_that_is_still_unanswered_outlasts_a_restart() {
+    let mut bench = Bench::junction(9);
+    let lab = bench.0.state_mut();
+    lab.player.send(Command::Edit(Edits::one("demand", "0.4")));
+    lab.restart(|_| Ok(())).unwrap();
+    bench.settle();
+    assert_eq!(bench.setting("demand"), Value::Number(0.4));
+    bench.click(BACK);
+    assert_eq!(bench.run(), Bench::edited(9).run());
+}
+
+#[test]
+fn a_run_that_came_with_the_users_edits_stays_within_reach() {
+    let mut bench = Bench::edited(9);
+    let (run, saved) = (bench.run(), bench.lab().scene_on_screen());
+    bench.0.state_mut().show_scene(saved, false).unwrap();
+    bench.settle();
+    bench.browse("lights");
+    bench.edit("demand", "0.5");
+    (0..3).for_each(|_| bench.click(BACK));
+    assert_eq!(bench.run(), run);
+}

@@ -130,7 +130,9 @@ impl Verdict {
             ),
             Self::Fails(counterexample) => counterexample.description.clone(),
             Self::Locked { tick, .. } => {
-                format!("this run locked at tick {tick}, though no rehearsal did")
+                format!(
+                    "this run locked at tick {tick}, though no rehearsal of its present traffic did"
+                )
             }
         }
     }
