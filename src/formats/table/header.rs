@@ -43,7 +43,14 @@ impl Header {
     /// Whether `row` is this header again, as where two exports were joined.
     #[inline]
     pub fn is_repeated_by(&self, row: &StringRecord) -> bool {
-        self.names.iter().zip(row).all(|(name, cell)| same_name(name, unquote(cell)))
+        // Every row is asked, and nearly all are told apart by the last letter of some cell.
+        let ending =
+            |text: &str| text.bytes().last().filter(u8::is_ascii_alphanumeric).map(|it| it | 0x20);
+        let mut pairs = self.names.iter().zip(row);
+        let differs = |(name, cell): (&String, &str)| {
+            ending(name).zip(ending(cell)).is_some_and(|(a, b)| a != b)
+        };
+        !pairs.clone().any(differs) && pairs.all(|(name, cell)| same_name(name, unquote(cell)))
     }
 }
 

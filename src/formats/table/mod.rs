@@ -273,6 +273,10 @@ impl<'a> Row<'a> {
 /// and the mark that [`text_cell`](super::output::text_cell) puts before a formula.
 #[inline]
 fn unquote(cell: &str) -> &str {
+    let is_plain = |byte: Option<&u8>| matches!(byte, Some(b'('..=b'~'));
+    if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
+        return cell;
+    }
     match cell.trim() {
         text if text.starts_with('"') && !cell.starts_with('"') => {
             text[1..].strip_suffix('"').map_or(text, str::trim)
