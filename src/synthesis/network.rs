@@ -227,11 +227,10 @@ impl Network {
         for act in acts.iter().filter(|act| act.conduct != Conduct::Free) {
             for &id in &self.applicable[act.context.index()] {
                 let outcomes = &mut self.nodes[id.index()].outcomes;
-                let was_untouched = *outcomes == Outcomes::default();
-                outcomes.count(act);
-                if was_untouched && *outcomes != Outcomes::default() {
+                if *outcomes == Outcomes::default() {
                     self.evaluated.push(id);
                 }
+                outcomes.count(act);
             }
         }
         for id in &self.evaluated {

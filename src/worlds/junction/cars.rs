@@ -175,7 +175,8 @@ pub(super) fn perceive(
             true => (0, driver.context),
             false => (driver.waited.saturating_add(1), driver.last_move),
         };
-        let row = lane.ahead.iter().map(|&cell| occupancy.at(cell));
+        let [left, front, right] = lane.ahead;
+        let row = [occupancy.at(left), occupancy.at(front), occupancy.at(right)];
         driver.context = vocabulary.context_for(lane.heading, row);
     }
 }

@@ -28,7 +28,13 @@ impl Heading {
 
     /// This heading in the frame of an observer, for whom north is straight ahead.
     pub(crate) fn seen_from(self, observer: Self) -> Self {
-        Self::ALL[(self as usize + 4 - observer as usize) % 4]
+        // A match compiles to arithmetic alone, and this is asked three times for each car in each tick.
+        match (self as u8 + 4 - observer as u8) % 4 {
+            0 => Self::North,
+            1 => Self::East,
+            2 => Self::South,
+            _ => Self::West,
+        }
     }
 
     /// This heading with east and west swapped.

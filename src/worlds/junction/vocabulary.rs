@@ -86,11 +86,8 @@ impl Vocabulary {
     }
 
     /// The context of a car with the heading `observer` that has `row` ahead. Wrecks read as empty.
-    pub(super) fn context_for(
-        &self,
-        observer: Heading,
-        row: impl IntoIterator<Item = Occupant>,
-    ) -> Context {
+    #[inline]
+    pub(super) fn context_for(&self, observer: Heading, row: [Occupant; 3]) -> Context {
         let digits = row
             .into_iter()
             .map(|it| usize::from(it.is_car()) * digit(it.heading.seen_from(observer), it.kind));
