@@ -123,13 +123,12 @@ impl Gates<'_, '_> {
             *offered += 1;
             let (before, after) = entries.split_at(newcomer.entry);
             let tries = if newcomer.tries_others { entries.len() } else { 1 };
-            let entries = after.iter().chain(before).take(tries);
-            let Some((&lane, signpost)) = entries
-                .map(|&entry| self.lanes.get(entry).expect("entries are lanes"))
-                .find(|(lane, _)| self.occupancy.at(lane.cell).is_nobody())
+            let mut entries = after.iter().chain(before).take(tries);
+            let Some(&(_, entry)) = entries.find(|(cell, _)| self.occupancy.at(*cell).is_nobody())
             else {
                 continue;
             };
+            let (&lane, signpost) = self.lanes.get(entry).expect("entries are lanes");
 
             let [choices, compliance] = newcomer.seeds.map(Stream::seed_from_u64);
             let authority = match (self.fleet[newcomer.kind].stops, lane.has_lights) {

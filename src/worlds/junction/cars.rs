@@ -119,15 +119,18 @@ pub(super) fn move_cars(
 ) {
     occupancy.clear();
     for (mut position, mut route, driver) in &mut cars {
-        if driver.conduct.acted() {
-            position.entered = position.lane.heading;
-            let Some(next) = position.lane.next else {
-                position.lane.cell = Cell::NOWHERE;
-                continue;
-            };
-            position.lane = route.enter(next, &lanes);
+        if !driver.conduct.acted() {
+            occupancy.occupy(&position.lane, driver.kind);
+            continue;
         }
-        occupancy.occupy(&position.lane, driver.kind);
+        position.entered = position.lane.heading;
+        let Some(next) = position.lane.next else {
+            position.lane.cell = Cell::NOWHERE;
+            continue;
+        };
+        let lane = route.enter(next, &lanes);
+        occupancy.occupy(lane, driver.kind);
+        position.lane = *lane;
     }
 }
 
@@ -152,13 +155,13 @@ impl Route {
 
     /// The lane a car is on once it has entered `entity`. A turn is taken on arrival, before
     /// anyone looks.
-    fn enter(&mut self, entity: Entity, lanes: &Lanes) -> Lane {
+    fn enter<'a>(&mut self, entity: Entity, lanes: &'a Lanes) -> &'a Lane {
         let lookup = |entity| lanes.get(entity).expect("lanes lead to lanes");
         let (lane, signpost) = lookup(entity);
         self.choose(signpost);
         match self.turning.take_if(|turning| turning.at == lane.cell) {
-            Some(turning) => *lookup(turning.onto).0,
-            None => *lane,
+            Some(turning) => lookup(turning.onto).0,
+            None => lane,
         }
     }
 }

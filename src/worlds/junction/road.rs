@@ -14,8 +14,8 @@ use super::map::{Cell, Map, StretchId};
 pub struct Road {
     /// The network as plain data.
     pub map: Arc<Map>,
-    /// The lane entities at which cars enter, clockwise: those under norms, then any under lights.
-    pub(super) entries: Vec<Vec<Entity>>,
+    /// The cells and lane entities at which cars enter, clockwise: those under norms, then any under lights.
+    pub(super) entries: Vec<Vec<(Cell, Entity)>>,
 }
 
 /// One cell of one lane.
@@ -77,7 +77,8 @@ pub(super) fn lay_road(map: Map, world: &mut World) {
     world.insert_resource(Occupancy(vec![Occupant::NOBODY; map.cells.len() + 1]));
     let in_twin = |&id: &StretchId| map.drawing.in_twin(map.stretches[id].point);
     let halves = map.entries.chunk_by(|a, b| in_twin(a) == in_twin(b));
-    let entries = halves.map(|half| half.iter().map(|&id| lanes[id]).collect()).collect();
+    let entry = |&id: &StretchId| (map.stretches[id].cell, lanes[id]);
+    let entries = halves.map(|half| half.iter().map(entry).collect()).collect();
     world.insert_resource(Road { map: Arc::new(map), entries });
 }
 
