@@ -14,7 +14,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
 use crate::common::{
-    Folder, GIVEWAY, figure, is_asked, measure, median, median_seconds, scene, timed,
+    Folder, GIVEWAY, figure, is_asked, measure, median, median_seconds, scene, succeed, timed,
 };
 
 fn main() -> Result<()> {
@@ -83,9 +83,10 @@ fn crowded_city() -> Result<String> {
 
 fn window(name: &str, line: &str) -> Result<()> {
     let folder = Folder::new();
-    let run = measure(&mut folder.command(GIVEWAY, &format!("{line} --measure-frames 3")))?;
-    let rate = number(&run.stdout, "frames_per_second")?;
-    println!("{name:44}{rate:>10.0}{:>10}", figure(run.peak_megabytes, 0));
+    // The window measures itself, since watching it would take a core from the rasteriser.
+    let printed = succeed(&mut folder.command(GIVEWAY, &format!("{line} --measure-frames 5")));
+    let (rate, peak) = (number(&printed, "frames_per_second")?, number(&printed, "peak_megabytes"));
+    println!("{name:44}{rate:>10.0}{:>10}", figure(peak.ok(), 0));
     Ok(())
 }
 

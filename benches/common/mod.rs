@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-pub use of_tests::{Folder, GIVEWAY, python, scene};
+pub use of_tests::{Folder, GIVEWAY, python, scene, succeed};
 
 /// What a command took, and what it printed.
 pub struct Measured {
